@@ -1,0 +1,24 @@
+import type { CommandId } from './commands.ts';
+
+/**
+ * How the renderer reaches its host.
+ *
+ * Desktop: the page posts `CONNECT` to its own window with one end of a MessageChannel, and the preload hands
+ * that port to the main process. Web: the page opens a WebSocket at `RPC_PATH?token=…`, with the token of its own URL.
+ */
+export const CONNECT = 'pleat:connect';
+export const RPC_PATH = '/rpc';
+export const DESKTOP_SCHEME = 'pleat';
+
+/** Desktop only: posted to the page's window when a native menu item is chosen. */
+export interface CommandMessage {
+  type: 'pleat:command';
+  command: CommandId;
+}
+
+/** Desktop only: the page posts this to its own window so that the native menu shows the truth. */
+export interface MenuMessage {
+  type: 'pleat:menu';
+  disabled: CommandId[];
+  checked: CommandId[];
+}

@@ -1,0 +1,25 @@
+export interface Command {
+  label: string;
+  /** The native menu that lists it. */
+  menu?: 'File' | 'Conversation' | 'View';
+  /** In Electron's accelerator syntax. */
+  shortcut?: string;
+  /** Typed in the composer after a slash. */
+  slash?: string;
+}
+
+/** Every command, declared once. Menus, shortcuts and slash commands read this table; the renderer runs them. */
+export const COMMANDS = {
+  'new-conversation': { label: 'New conversation', menu: 'File', shortcut: 'CmdOrCtrl+N', slash: 'new' },
+  settings: { label: 'Settings…', menu: 'File', shortcut: 'CmdOrCtrl+,', slash: 'settings' },
+  compact: { label: 'Compact', menu: 'Conversation', shortcut: 'CmdOrCtrl+Shift+K', slash: 'compact' },
+  'cancel-compaction': { label: 'Cancel compaction', menu: 'Conversation' },
+  stop: { label: 'Stop', menu: 'Conversation', shortcut: 'CmdOrCtrl+.' },
+  retry: { label: 'Retry', menu: 'Conversation', slash: 'retry' },
+  instructions: { label: 'Instructions…', menu: 'Conversation', slash: 'instructions' },
+  rename: { label: 'Rename…', menu: 'Conversation', slash: 'rename' },
+  delete: { label: 'Delete…', menu: 'Conversation' },
+  'toggle-transcript': { label: 'Show compacted messages', menu: 'View', shortcut: 'CmdOrCtrl+Shift+E' },
+} as const satisfies Record<string, Command>;
+
+export type CommandId = keyof typeof COMMANDS;

@@ -1,0 +1,117 @@
+import { type ContractRouterClient, eventIterator, oc, type } from '@orpc/contract';
+import { z } from 'zod';
+import type { Account, AccountList, SignInStep } from './accounts.ts';
+import type { Job } from './compaction.ts';
+import type { Conversation, ConversationSummary, Meter } from './conversations.ts';
+import type { EngineEvent } from './events.ts';
+import { MAX_TEXT_LENGTH, MAX_TITLE_LENGTH } from './limits.ts';
+import { EFFORTS, type Model } from './models.ts';
+import { type SettingsState, settingsSchema } from './settings.ts';
+import type { Page } from './transcript.ts';
+
+const text = z.string().max(MAX_TEXT_LENGTH, 'That text is over four million characters. Send it in parts.');
+const account = z.object({ account: z.string() });
+const conversation = z.object({ conversation: z.string() });
+const options = z
+  .object({
+    account: z.string().nullable(),
+    model: z.string().trim().min(1).nullable(),
+    effort: z.enum(EFFORTS).nullable(),
+    instructions: text.nullable(),
+  })
+  .partial();
+
+/**
+ * Every call that the renderer can make. A failed call rejects with an ORPCError whose `data` is a Problem.
+ * The renderer imports only types from this file, which keeps zod out of its bundle.
+ */
+export const contract = {
+  events: oc.output(eventIterator(type<EngineEvent>())),
+  about: oc.output(type<{ version: string; dataFolder: string; isDemo: boolean }>()),
+
+  conversations: {
+    /** Newest first. `after` is the last one of the page before. */
+    list: oc
+      .input(z.object({ after: z.string().optional(), limit: z.int().min(1).max(500) }))
+      .output(type<ConversationSummary[]>()),
+    get: oc.input(conversation).output(type<Conversation>()),
+    create: oc.input(options).output(type<Conversation>()),
+    update: oc.input(
+      conversation.extend({
+        changes: options.extend({
+          title: z.string().trim().min(1, 'Type a title.').max(MAX_TITLE_LENGTH).optional(),
+          transcriptMode: z.enum(['expanded', 'placeholder']).optional(),
+        }),
+      }),
+    ),
+    delete: oc.input(conversation),
+    /** With a null conversation, the meter of a new one with these options. */
+    meter: oc
+      .input(z.object({ conversation: z.string().nullable(), options: options.optional() }))
+      .output(type<Meter>()),
+  },
+
+  /** A null conversation is the one not started yet. */
+  drafts: {
+    get: oc.input(z.object({ conversation: z.string().nullable() })).output(type<string>()),
+    save: oc.input(z.object({ conversation: z.string().nullable(), text })),
+  },
+
+  transcript: {
+    /** Up to `limit` entries in the conversation's transcript mode: the newest, or those before or after a depth. */
+    page: oc
+      .input(
+        conversation.extend({ before: z.int().optional(), after: z.int().optional(), limit: z.int().min(1).max(500) }),
+      )
+      .output(type<Page>()),
+    /** Moves to the branch of the entry's sibling with that index. */
+    showVersion: oc.input(conversation.extend({ entry: z.int(), index: z.int().min(0) })),
+  },
+
+  chat: {
+    /** Returns once the message is on disk and the draft is cleared. With `replacing`, it is an edit of that message. */
+    send: oc.input(conversation.extend({ text, replacing: z.int().optional() })),
+    /** Asks again for the reply to `entry`'s turn, or to the last turn. An earlier reply stays as another version. */
+    retry: oc.input(conversation.extend({ entry: z.int().optional() })),
+    stop: oc.input(conversation),
+  },
+
+  compaction: {
+    /** Returns at once; `job` events follow. With `upTo`, it ends with that entry's turn. */
+    start: oc.input(conversation.extend({ upTo: z.int().optional() })).output(type<Job>()),
+    cancel: oc.input(conversation),
+    applyAnyway: oc.input(conversation),
+    dismiss: oc.input(conversation),
+    jobs: oc.output(type<Job[]>()),
+  },
+
+  accounts: {
+    list: oc.output(type<AccountList>()),
+    /** Checks the key against the endpoint, then stores it. With `account`, it replaces that account's key. */
+    addKey: oc
+      .input(
+        z.object({
+          key: z.string().max(4096),
+          baseUrl: z.string().max(2048).optional(),
+          account: z.string().optional(),
+        }),
+      )
+      .output(type<Account>()),
+    /** Abort the call to give up. */
+    signIn: oc
+      .input(z.object({ method: z.enum(['codex-browser', 'codex-device']) }))
+      .output(eventIterator(type<SignInStep>())),
+    setDefault: oc.input(account),
+    remove: oc.input(account),
+    /** The catalogue for that account, or for the default one. */
+    models: oc.input(z.object({ account: z.string().nullable() })).output(type<Model[]>()),
+  },
+
+  settings: {
+    get: oc.output(type<SettingsState>()),
+    /** Replaces the whole file. */
+    save: oc.input(settingsSchema),
+  },
+};
+
+export type Client = ContractRouterClient<typeof contract>;

@@ -1,0 +1,42 @@
+import type { Problem } from './errors.ts';
+import type { Effort } from './models.ts';
+
+export interface ConversationSummary {
+  id: string;
+  /** Empty until the first message. */
+  title: string;
+  updatedAt: number;
+  isReplying: boolean;
+}
+
+/** Expanded shows the originals with a marker at each checkpoint; placeholder shows one card in their place. */
+export type TranscriptMode = 'expanded' | 'placeholder';
+
+/** What the user can choose for one conversation. Null follows the settings. */
+export interface ConversationOptions {
+  account: string | null;
+  model: string | null;
+  effort: Effort | null;
+  instructions: string | null;
+}
+
+export interface Conversation extends ConversationSummary, ConversationOptions {
+  transcriptMode: TranscriptMode;
+  /** What the running turn is waiting for, in words, when it is not simply the model. */
+  waitingFor: string | null;
+  /** Why the last turn ended without a whole reply. It lasts until the next turn. */
+  failure: Problem | null;
+}
+
+/** The next request's size by part, in tokens: what the context bar draws. */
+export interface Meter {
+  /** The model that the next turn will use. */
+  model: string;
+  instructions: number;
+  pins: number;
+  checkpoint: number;
+  turns: number;
+  /** Where automatic compaction sets in. */
+  limit: number;
+  window: number;
+}

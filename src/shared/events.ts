@@ -1,0 +1,16 @@
+import type { Job } from './compaction.ts';
+import type { Conversation } from './conversations.ts';
+
+export type EngineEvent =
+  /** First on every subscription, and again when another process has written: load everything anew. */
+  | { type: 'reset' }
+  | { type: 'conversation'; conversation: Conversation }
+  | { type: 'conversation-deleted'; conversation: string }
+  /** The transcript and the meter of this conversation are out of date. */
+  | { type: 'history'; conversation: string }
+  /** Streamed text. The entry's text is now its first `offset` characters, then `text`. */
+  | { type: 'text'; conversation: string; entry: number; offset: number; text: string }
+  | { type: 'job'; job: Job }
+  | { type: 'job-dismissed'; job: string }
+  | { type: 'accounts' }
+  | { type: 'settings' };

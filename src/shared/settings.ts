@@ -1,0 +1,28 @@
+import { z } from 'zod';
+import { STRATEGIES } from './compaction.ts';
+import type { Problem } from './errors.ts';
+
+const compactionSchema = z.looseObject({
+  strategy: z.enum(['auto', ...STRATEGIES]).optional(),
+  model: z.string().trim().min(1).optional(),
+  useChatGPT: z.boolean().optional(),
+  auto: z.boolean().optional(),
+  ahead: z.boolean().optional(),
+});
+
+/** `settings.json`. Every key is optional, and unknown keys are kept. */
+export const settingsSchema = z.looseObject({
+  model: z.string().trim().min(1).optional(),
+  instructions: z.string().optional(),
+  contextWindow: z.int().min(1000).optional(),
+  compaction: compactionSchema.optional(),
+});
+
+export type Settings = z.infer<typeof settingsSchema>;
+
+export interface SettingsState {
+  settings: Settings;
+  path: string;
+  /** Set while the file is malformed. Pleat then never writes to it. */
+  problem: Problem | null;
+}

@@ -1,0 +1,41 @@
+import type { CheckpointSummary } from './compaction.ts';
+
+export type EntryStatus = 'streaming' | 'done' | 'stopped' | 'failed';
+
+/** Where a branch forks: this entry's place among its siblings, counted from zero. */
+export interface Versions {
+  index: number;
+  count: number;
+}
+
+export interface EntryRow {
+  kind: 'user' | 'assistant' | 'reasoning';
+  id: number;
+  /** Its place on the branch. Pages are asked for by depth. */
+  depth: number;
+  text: string;
+  status: EntryStatus;
+  model: string | null;
+  createdAt: number;
+  versions: Versions | null;
+  /** Whether the model now gets a checkpoint in its place. */
+  isCompacted: boolean;
+}
+
+/** It follows its anchor, whose depth it has. Its id is unique among checkpoints only. */
+export interface CheckpointRow extends CheckpointSummary {
+  kind: 'checkpoint';
+  depth: number;
+}
+
+export type Row = EntryRow | CheckpointRow;
+
+export interface Page {
+  /** Oldest first. */
+  rows: Row[];
+  /** The depths that this page covers, inclusive. Some entries have no row. */
+  firstDepth: number;
+  lastDepth: number;
+  hasOlder: boolean;
+  hasNewer: boolean;
+}
