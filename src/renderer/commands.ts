@@ -1,0 +1,102 @@
+import type { CommandId } from '../shared/commands.ts';
+import type { Conversation } from '../shared/conversations.ts';
+import { isCompacting, useJobs } from './compaction/jobs.ts';
+import { changeCurrent, openConversation, useCurrent } from './conversations/current.ts';
+import { openDialog } from './dialogs.ts';
+import { engine } from './engine.ts';
+import { notify, report } from './ui/notices.ts';
+
+interface Handler {
+  /** The argument is the text typed after a slash command, or empty. */
+  run: (argument: string) => unknown;
+  /** Why it cannot run now, or null when it can. */
+  obstacle?: () => string | null;
+  isChecked?: () => boolean;
+}
+
+const HANDLERS: Record<CommandId, Handler> = {
+  'new-conversation': { run: () => openConversation(null) },
+  settings: { run: () => openDialog({ name: 'settings', section: 'general' }) },
+  compact: inConversation(
+    ({ id }) => engine.compaction.start({ conversation: id }),
+    ({ id }) => (isCompacting(useJobs.getState(), id) ? 'This conversation is already being compacted.' : null),
+  ),
+  'cancel-compaction': inConversation(
+    ({ id }) => engine.compaction.cancel({ conversation: id }),
+    ({ id }) => (isCompacting(useJobs.getState(), id) ? null : 'No compaction is running here.'),
+  ),
+  stop: inConversation(
+    ({ id }) => engine.chat.stop({ conversation: id }),
+    ({ isReplying }) => (isReplying ? null : 'There is no reply to stop.'),
+  ),
+  retry: inConversation(
+    ({ id }) => engine.chat.retry({ conversation: id }),
+    ({ isReplying }) => (isReplying ? 'Wait for the reply, or stop it first.' : null),
+  ),
+  instructions: {
+    run: (instructions) => (instructions ? setInstructions(instructions) : openDialog({ name: 'instructions' })),
+  },
+  rename: inConversation((conversation, title) =>
+    title ? changeCurrent({ title }) : openDialog({ name: 'rename', conversation }),
+  ),
+  delete: inConversation((conversation) => openDialog({ name: 'delete', conversation })),
+  'toggle-transcript': {
+    ...inConversation(() => changeCurrent({ transcriptMode: isExpanded() ? 'placeholder' : 'expanded' })),
+    isChecked: isExpanded,
+  },
+};
+
+export const COMMAND_IDS = Object.keys(HANDLERS) as CommandId[];
+
+/** Runs a command on the open conversation. What stops it is shown to the user, and `onRefused` is called. */
+export function runCommand(id: CommandId, argument = '', onRefused?: () => void): void {
+  const obstacle = HANDLERS[id].obstacle?.();
+  if (obstacle) {
+    notify(obstacle);
+    onRefused?.();
+    return;
+  }
+  Promise.resolve(HANDLERS[id].run(argument)).catch((error: unknown) => {
+    report(error);
+    onRefused?.();
+  });
+}
+
+export function isEnabled(id: CommandId): boolean {
+  return !HANDLERS[id].obstacle?.();
+}
+
+export function isChecked(id: CommandId): boolean {
+  return HANDLERS[id].isChecked?.() ?? false;
+}
+
+/** Calls the listener whenever `isEnabled` or `isChecked` may have a new answer. */
+export function onCommandsChange(listener: () => void): () => void {
+  const subscriptions = [useCurrent.subscribe(listener), useJobs.subscribe(listener)];
+  return () => subscriptions.forEach((unsubscribe) => unsubscribe());
+}
+
+function inConversation(
+  run: (conversation: Conversation, argument: string) => unknown,
+  obstacle?: (conversation: Conversation) => string | null,
+): Handler {
+  return {
+    run: (argument) => {
+      const { conversation } = useCurrent.getState();
+      return conversation && run(conversation, argument);
+    },
+    obstacle: () => {
+      const { conversation } = useCurrent.getState();
+      return conversation ? (obstacle?.(conversation) ?? null) : 'This conversation is empty. Send a message first.';
+    },
+  };
+}
+
+function isExpanded(): boolean {
+  return useCurrent.getState().conversation?.transcriptMode === 'expanded';
+}
+
+async function setInstructions(instructions: string): Promise<void> {
+  await changeCurrent({ instructions });
+  notify('Instructions set for this conversation.');
+}

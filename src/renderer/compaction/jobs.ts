@@ -1,0 +1,36 @@
+import { create } from 'zustand';
+import type { Job } from '../../shared/compaction.ts';
+import { engine, onEngineEvent } from '../engine.ts';
+import { report } from '../ui/notices.ts';
+
+/** The last job of each conversation that has one. */
+export const useJobs = create<Job[]>(() => []);
+
+export function isCompacting(jobs: Job[], conversation: string | null): boolean {
+  return jobs.some((job) => job.conversation === conversation && job.status === 'running');
+}
+
+export function followJobs(): void {
+  load();
+  onEngineEvent((event) => {
+    if (event.type === 'reset') load();
+    if (event.type === 'job') put(event.job);
+    if (event.type === 'job-dismissed') drop((job) => job.id === event.job);
+    if (event.type === 'conversation-deleted') drop((job) => job.conversation === event.conversation);
+  });
+}
+
+function load(): void {
+  engine.compaction.jobs().then((jobs) => useJobs.setState(jobs, true), report);
+}
+
+function put(job: Job): void {
+  useJobs.setState((jobs) => {
+    const index = jobs.findIndex(({ conversation }) => conversation === job.conversation);
+    return index === -1 ? [...jobs, job] : jobs.with(index, job);
+  }, true);
+}
+
+function drop(isGone: (job: Job) => boolean): void {
+  useJobs.setState((jobs) => jobs.filter((job) => !isGone(job)), true);
+}

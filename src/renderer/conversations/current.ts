@@ -1,0 +1,97 @@
+import { create } from 'zustand';
+import type { Client } from '../../shared/contract.ts';
+import type { Conversation, ConversationOptions, ConversationSummary } from '../../shared/conversations.ts';
+import { engine, onEngineEvent, problemOf } from '../engine.ts';
+import { report } from '../ui/notices.ts';
+
+type Changes = Parameters<Client['conversations']['update']>[0]['changes'];
+
+interface Current {
+  /** Null for the conversation not started yet. */
+  id: string | null;
+  /** Null until it has loaded, too. */
+  conversation: Conversation | null;
+  /** What the conversation not started yet will start with. */
+  newOptions: ConversationOptions;
+}
+
+const LAST_ROUTE = 'pleat:route';
+const NO_OPTIONS: ConversationOptions = { account: null, model: null, effort: null, instructions: null };
+
+export const useCurrent = create<Current>(() => ({
+  id: idIn(location.hash || (localStorage.getItem(LAST_ROUTE) ?? '')),
+  conversation: null,
+  newOptions: NO_OPTIONS,
+}));
+
+export function routeOf(id: string | null): string {
+  return id === null ? '#/new' : `#/c/${id}`;
+}
+
+export function titleOf({ title }: Pick<ConversationSummary, 'title'>): string {
+  return title || 'Untitled';
+}
+
+export function optionsOf({ conversation, newOptions }: Current): ConversationOptions {
+  return conversation ?? newOptions;
+}
+
+export function openConversation(id: string | null, conversation: Conversation | null = null): void {
+  if (id === useCurrent.getState().id) return;
+  useCurrent.setState({ id, conversation });
+  location.hash = routeOf(id);
+  localStorage.setItem(LAST_ROUTE, routeOf(id));
+  if (!conversation) void load();
+}
+
+export async function createConversation(): Promise<Conversation> {
+  const conversation = await engine.conversations.create(useCurrent.getState().newOptions);
+  useCurrent.setState({ newOptions: NO_OPTIONS });
+  return conversation;
+}
+
+/** Changes the open conversation, started or not. */
+export async function changeCurrent(changes: Changes): Promise<void> {
+  const { id, newOptions } = useCurrent.getState();
+  if (id === null) useCurrent.setState({ newOptions: { ...newOptions, ...changes } });
+  else await engine.conversations.update({ conversation: id, changes });
+}
+
+export function followRoute(): void {
+  const route = routeOf(useCurrent.getState().id);
+  history.replaceState(null, '', route);
+  localStorage.setItem(LAST_ROUTE, route);
+  void load();
+  addEventListener('hashchange', () => openConversation(idIn(location.hash)));
+  onEngineEvent((event) => {
+    if (event.type === 'reset') void load();
+    if (event.type === 'conversation') show(event.conversation);
+    if (event.type === 'conversation-deleted') leave(event.conversation);
+  });
+}
+
+function idIn(route: string): string | null {
+  return /^#\/c\/(.+)$/.exec(route)?.[1] ?? null;
+}
+
+async function load(): Promise<void> {
+  const { id } = useCurrent.getState();
+  if (id === null) return;
+  try {
+    show(await engine.conversations.get({ conversation: id }));
+  } catch (error) {
+    if (problemOf(error).code === 'not-found') leave(id);
+    else report(error);
+  }
+}
+
+function show(conversation: Conversation): void {
+  if (conversation.id === useCurrent.getState().id) useCurrent.setState({ conversation });
+}
+
+function leave(id: string): void {
+  if (id !== useCurrent.getState().id) return;
+  // Replacing the route keeps Back from leading to a conversation that is gone.
+  history.replaceState(null, '', routeOf(null));
+  openConversation(null);
+}

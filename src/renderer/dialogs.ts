@@ -1,0 +1,19 @@
+import { create } from 'zustand';
+import type { ConversationSummary } from '../shared/conversations.ts';
+
+export type SettingsSection = 'general' | 'compaction' | 'accounts';
+
+export type OpenDialog =
+  | { name: 'settings'; section: SettingsSection }
+  | { name: 'instructions' }
+  | { name: 'rename' | 'delete'; conversation: ConversationSummary };
+
+export const useDialog = create<OpenDialog | null>(() => null);
+
+export function openDialog(dialog: OpenDialog): void {
+  useDialog.setState(dialog, true);
+}
+
+export function closeDialog(): void {
+  useDialog.setState(null, true);
+}

@@ -1,0 +1,33 @@
+import { create } from 'zustand';
+import { problemOf } from '../engine.ts';
+
+export interface Notice {
+  text: string;
+  detail?: string;
+  isError: boolean;
+}
+
+const NOTICE_MS = 4000;
+
+export const useNotices = create<Notice[]>(() => []);
+
+/** Shows what went wrong until the user dismisses it. */
+export function report(error: unknown): void {
+  const { message, detail } = problemOf(error);
+  show({ text: message, detail, isError: true });
+}
+
+/** Shows a line for a few seconds. */
+export function notify(text: string): void {
+  const notice = { text, isError: false };
+  show(notice);
+  setTimeout(() => dismissNotice(notice), NOTICE_MS);
+}
+
+export function dismissNotice(notice: Notice): void {
+  useNotices.setState((notices) => notices.filter((other) => other !== notice), true);
+}
+
+function show(notice: Notice): void {
+  useNotices.setState((notices) => [...notices.filter(({ text }) => text !== notice.text), notice], true);
+}
