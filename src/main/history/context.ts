@@ -1,0 +1,86 @@
+import { createHash } from 'node:crypto';
+import type { Checkpoint } from './checkpoints.ts';
+import type { Entry, EntryHead } from './entries.ts';
+import { type Item, inputMessage, toolOutput } from './items.ts';
+import { countItem } from './tokens.ts';
+
+export type Part<E extends EntryHead = EntryHead> =
+  | { source: 'entry'; entry: E; tokens: number }
+  /** A `repair` stands in for an output that a tool never gave. */
+  | { source: 'checkpoint' | 'initial' | 'repair'; item: Item; tokens: number };
+
+export interface Context<E extends EntryHead = EntryHead> {
+  checkpoint: Checkpoint | null;
+  parts: Part<E>[];
+}
+
+export interface ContextInput<E extends EntryHead> {
+  /** The usable checkpoint with the deepest anchor on the branch. */
+  checkpoint: Checkpoint | null;
+  /** The branch after that anchor. */
+  entries: readonly E[];
+  identity: string | null;
+  /** Left out for a compaction, whose input should repeat the turn before it. */
+  now?: number;
+}
+
+const NO_OUTPUT = 'This call was interrupted and has no result.';
+
+/**
+ * What the model is sent. Dates come from the entries' own times, so that each request in a window begins with the one
+ * before it and the prompt cache hits.
+ */
+export function buildContext<E extends EntryHead>(input: ContextInput<E>): Context<E> {
+  const { checkpoint, now } = input;
+  const entries = sendable(input);
+  const answered = new Set(entries.filter((entry) => entry.kind === 'output').map((entry) => entry.callId));
+  const parts = (checkpoint?.items ?? []).map((item) => itemPart<E>('checkpoint', item));
+
+  let day: string | undefined;
+  const noteDate = (time: number): void => {
+    const next = new Date(time).toDateString();
+    if (next !== day) parts.push(itemPart('initial', inputMessage('developer', `Today is ${next}.`)));
+    day = next;
+  };
+
+  for (const entry of entries) {
+    if (entry.kind === 'user') noteDate(entry.createdAt);
+    parts.push({ source: 'entry', entry, tokens: entry.tokens });
+    if (entry.kind === 'call' && entry.callId && !answered.has(entry.callId)) {
+      parts.push(itemPart('repair', toolOutput(entry.callId, NO_OUTPUT)));
+    }
+  }
+  if (now !== undefined) noteDate(now);
+  return { checkpoint, parts };
+}
+
+/** Leaves out what a server would refuse: empty or unfinished items, foreign or lone reasoning, lone outputs. */
+function sendable<E extends EntryHead>({ entries, identity }: ContextInput<E>): E[] {
+  const calls = new Set(entries.filter((entry) => entry.kind === 'call').map((entry) => entry.callId));
+  const kept: E[] = [];
+  let hasPartner = false;
+  for (const entry of entries.toReversed()) {
+    const isReady = entry.status !== 'streaming' && entry.tokens > 0;
+    if (entry.kind === 'reasoning') {
+      if (isReady && hasPartner && entry.identity === identity) kept.push(entry);
+      continue;
+    }
+    hasPartner = isReady && entry.status === 'done' && (entry.kind === 'assistant' || entry.kind === 'call');
+    if (isReady && (entry.kind !== 'output' || calls.has(entry.callId))) kept.push(entry);
+  }
+  return kept.reverse();
+}
+
+function itemPart<E extends EntryHead>(source: 'checkpoint' | 'initial' | 'repair', item: Item): Part<E> {
+  return { source, item, tokens: countItem(item) };
+}
+
+export function itemsOf(parts: readonly Part<Entry>[]): Item[] {
+  return parts.map((part) => (part.source === 'entry' ? part.entry.item : part.item));
+}
+
+/** Equal for two contexts with the same history. A finished entry never changes, so its id stands for it. */
+export function fingerprint({ checkpoint, parts }: Context): string {
+  const entries = parts.flatMap((part) => (part.source === 'entry' ? [part.entry.id] : []));
+  return createHash('sha256').update(`${checkpoint?.id}:${entries.join()}`).digest('base64url');
+}

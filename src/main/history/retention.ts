@@ -1,0 +1,39 @@
+import { type InputMessage, type Item, isUserMessage } from './items.ts';
+import { countItem, countText } from './tokens.ts';
+
+/** A smaller remnant of a message would say too little to be worth its place. */
+const MIN_REMNANT_TOKENS = 40;
+
+/** Keeps both ends of a text, where the question and the conclusion tend to be. */
+export function cutMiddle(text: string, maxTokens: number): string {
+  const tokens = countText(text);
+  if (tokens <= maxTokens) return text;
+  const marker = `\n[… about ${tokens - maxTokens} tokens left out …]\n`;
+  for (let end = Math.floor((text.length * maxTokens) / tokens / 2); end > 0; end = Math.floor(end * 0.95)) {
+    const cut = (text.slice(0, end) + marker + text.slice(-end)).toWellFormed();
+    if (countText(cut) <= maxTokens) return cut;
+  }
+  return marker;
+}
+
+function shorten(message: InputMessage, maxTokens: number): InputMessage {
+  const text = message.content.map((part) => (part.type === 'input_text' ? part.text : '[image left out]')).join('\n');
+  const overhead = countItem({ ...message, content: [{ type: 'input_text', text: '.' }] });
+  return { ...message, content: [{ type: 'input_text', text: cutMiddle(text, maxTokens - overhead) }] };
+}
+
+/** The newest user messages within a budget. The one that straddles it loses its middle. */
+export function retainUserMessages(input: readonly Item[], budgetTokens: number): InputMessage[] {
+  const kept: InputMessage[] = [];
+  let left = budgetTokens;
+  for (const message of input.filter(isUserMessage).reverse()) {
+    const tokens = countItem(message);
+    if (tokens > left) {
+      if (left >= MIN_REMNANT_TOKENS) kept.push(shorten(message, left));
+      break;
+    }
+    kept.push(message);
+    left -= tokens;
+  }
+  return kept.reverse();
+}

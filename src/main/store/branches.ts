@@ -1,0 +1,156 @@
+import { PleatError } from '../../shared/errors.ts';
+import type { Versions } from '../../shared/transcript.ts';
+import type { EntryKind } from '../history/entries.ts';
+import type { Sql } from './sql.ts';
+
+/** Where an entry stands in its tree. */
+export interface Place {
+  id: number;
+  parent: number | null;
+  segment: number;
+  depth: number;
+  kind: EntryKind;
+  totalTokens: number;
+  totalMessages: number;
+}
+
+const PLACE = `entry.id, entry.parent, entry.segment, entry.depth, kind,
+  total_tokens AS totalTokens, total_messages AS totalMessages`;
+
+/** The shape of each tree, and which branch is current. No call here costs more as a branch grows. */
+export class Branches {
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  place(entry: number | null): Place | undefined {
+    return this.#sql.get(`SELECT ${PLACE} FROM entry WHERE id = ?`, entry);
+  }
+
+  head(conversation: string): Place | undefined {
+    return this.#sql.get(
+      `SELECT ${PLACE} FROM conversation c JOIN entry ON entry.id = head WHERE c.id = ?`,
+      conversation,
+    );
+  }
+
+  at(conversation: string, depth: number): Place | undefined {
+    return this.#sql.get(
+      `SELECT ${PLACE} FROM entry WHERE depth = @depth AND segment =
+         (SELECT segment FROM span WHERE conversation = @conversation AND last_depth >= @depth ORDER BY last_depth LIMIT 1)`,
+      { conversation, depth },
+    );
+  }
+
+  /** The entry's place, if it is on the current branch. */
+  find(conversation: string, entry: number): Place | undefined {
+    const place = this.place(entry);
+    return place && this.at(conversation, place.depth)?.id === entry ? place : undefined;
+  }
+
+  get(conversation: string, entry: number): Place {
+    const place = this.find(conversation, entry);
+    if (!place) throw new PleatError('not-found', 'That message is not on the branch that is showing.');
+    return place;
+  }
+
+  /** The user message that began the entry's turn. */
+  turnStart(place: Place | undefined): Place | undefined {
+    while (place && place.kind !== 'user') place = this.place(place.parent);
+    return place;
+  }
+
+  /** The last entry on the branch before the next user message. */
+  turnEnd(conversation: string, place: Place): Place {
+    for (;;) {
+      const next = this.at(conversation, place.depth + 1);
+      if (!next || next.kind === 'user') return place;
+      place = next;
+    }
+  }
+
+  /** A first child continues its parent's segment; a later one starts its own. */
+  segmentForChild(conversation: string, parent: Place | undefined): number {
+    if (parent && this.#entryIn(parent.segment, parent.depth + 1) === undefined) return parent.segment;
+    return this.#sql.insert(
+      'INSERT INTO segment (conversation, parent, first_depth) VALUES (?, ?, ?)',
+      conversation,
+      parent?.id ?? null,
+      (parent?.depth ?? -1) + 1,
+    );
+  }
+
+  moveHead(conversation: string, entry: number): void {
+    this.#sql.write(() => {
+      // Climb until the old branch is met, and leave what the two share as it is.
+      const spans: { segment: number; firstDepth: number; lastDepth: number }[] = [];
+      for (let place = this.place(entry); place;) {
+        const segment = this.#sql.get<{ parent: number | null; firstDepth: number; isCurrent: number }>(
+          `SELECT parent, first_depth AS firstDepth, EXISTS (SELECT 1 FROM span WHERE segment = id) AS isCurrent
+           FROM segment WHERE id = ?`,
+          place.segment,
+        );
+        if (!segment) break;
+        spans.push({ segment: place.segment, firstDepth: segment.firstDepth, lastDepth: place.depth });
+        place = segment.isCurrent ? undefined : this.place(segment.parent);
+      }
+      this.#sql.run(
+        'DELETE FROM span WHERE conversation = ? AND last_depth >= ?',
+        conversation,
+        spans.at(-1)?.firstDepth,
+      );
+      for (const { segment, firstDepth, lastDepth } of spans) {
+        this.#sql.run('INSERT INTO span VALUES (?, ?, ?, ?)', segment, conversation, firstDepth, lastDepth);
+      }
+      this.#sql.run(
+        'UPDATE conversation SET head = ?, history_revision = history_revision + 1 WHERE id = ?',
+        entry,
+        conversation,
+      );
+    });
+  }
+
+  /** The entry and its siblings, oldest first. */
+  siblings(conversation: string, entry: number): number[] {
+    const parent = this.place(this.place(entry)?.parent ?? null);
+    const first = parent && this.#entryIn(parent.segment, parent.depth + 1);
+    const later = this.#sql.all<{ id: number }>(
+      `SELECT entry.id FROM segment JOIN entry ON entry.segment = segment.id AND depth = first_depth
+       WHERE conversation = ? AND segment.parent IS ? ORDER BY segment.id`,
+      conversation,
+      parent?.id ?? null,
+    );
+    return [...(first === undefined ? [] : [first]), ...later.map((row) => row.id)];
+  }
+
+  versions(conversation: string, entry: number): Versions | null {
+    const hasFork = this.#sql.value(
+      'SELECT 1 FROM segment WHERE conversation = ? AND parent IS (SELECT parent FROM entry WHERE id = ?)',
+      conversation,
+      entry,
+    );
+    const siblings = hasFork ? this.siblings(conversation, entry) : [];
+    return siblings.length > 1 ? { index: siblings.indexOf(entry), count: siblings.length } : null;
+  }
+
+  /** The entry added last at or below this one: where the user left that branch. */
+  newestLeaf(conversation: string, entry: number): number {
+    const forks = this.#sql.all<{ id: number; from: number; depth: number }>(
+      `SELECT segment.id, entry.segment AS "from", entry.depth FROM segment JOIN entry ON entry.id = segment.parent
+       WHERE conversation = ? ORDER BY segment.id`,
+      conversation,
+    );
+    const top = this.place(entry);
+    const below = new Map<number, number>(top ? [[top.segment, top.depth]] : []);
+    for (const fork of forks) if (fork.depth >= (below.get(fork.from) ?? Infinity)) below.set(fork.id, 0);
+    const tipOf = (segment: number): number =>
+      this.#sql.value('SELECT id FROM entry WHERE segment = ? ORDER BY depth DESC LIMIT 1', segment) ?? entry;
+    return [...below.keys()].reduce((newest, segment) => Math.max(newest, tipOf(segment)), entry);
+  }
+
+  #entryIn(segment: number, depth: number): number | undefined {
+    return this.#sql.value('SELECT id FROM entry WHERE segment = ? AND depth = ?', segment, depth);
+  }
+}

@@ -1,0 +1,121 @@
+import type { Conversation, ConversationSummary } from '../../shared/conversations.ts';
+import { PleatError, type Problem } from '../../shared/errors.ts';
+import type { Sql } from './sql.ts';
+
+const COLUMNS = {
+  title: 'title',
+  updatedAt: 'updated_at',
+  account: 'account',
+  model: 'model',
+  effort: 'effort',
+  instructions: 'instructions',
+  transcriptMode: 'transcript_mode',
+  isReplying: 'is_replying',
+  waitingFor: 'waiting_for',
+  failure: 'failure',
+} as const satisfies Record<Exclude<keyof Conversation, 'id'>, string>;
+
+const FIELDS = Object.entries(COLUMNS)
+  .map(([field, column]) => `${column} AS ${field}`)
+  .join();
+
+export type ConversationChanges = Partial<Omit<Conversation, 'id'>>;
+type Stored<T> = Omit<T, 'isReplying' | 'failure'> & { isReplying: number; failure: string | null };
+
+function toColumn(value: Conversation[keyof Conversation]): string | number | null {
+  if (typeof value === 'boolean') return Number(value);
+  return value && typeof value === 'object' ? JSON.stringify(value) : value;
+}
+
+export class Conversations {
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  create(now: number, changes: ConversationChanges = {}): Conversation {
+    const id = crypto.randomUUID();
+    this.#sql.write(() => {
+      this.#sql.run('INSERT INTO conversation (id, created_at, updated_at) VALUES (?, ?, ?)', id, now, now);
+      this.update(id, changes);
+    });
+    return this.get(id);
+  }
+
+  find(id: string): Conversation | undefined {
+    const row = this.#sql.get<Stored<Conversation>>(
+      `SELECT id, ${FIELDS} FROM conversation WHERE id = ? AND state = 'listed'`,
+      id,
+    );
+    if (!row) return undefined;
+    return { ...row, isReplying: !!row.isReplying, failure: row.failure ? (JSON.parse(row.failure) as Problem) : null };
+  }
+
+  get(id: string): Conversation {
+    const conversation = this.find(id);
+    if (!conversation) throw new PleatError('not-found', 'There is no such conversation. It may have been deleted.');
+    return conversation;
+  }
+
+  /** Newest first, after the conversation given. */
+  list(limit: number, after?: string): ConversationSummary[] {
+    const updatedAt = this.#sql.value<number>('SELECT updated_at FROM conversation WHERE id = ?', after ?? '');
+    return this.#sql
+      .all<Stored<ConversationSummary>>(
+        `SELECT id, title, updated_at AS updatedAt, is_replying AS isReplying FROM conversation
+         WHERE state = 'listed' AND (updated_at, id) < (?, ?) ORDER BY updated_at DESC, id DESC LIMIT ?`,
+        updatedAt ?? Number.MAX_SAFE_INTEGER,
+        after ?? '',
+        limit,
+      )
+      .map((row) => ({ ...row, isReplying: !!row.isReplying }));
+  }
+
+  /** All of them, newest first, with the number of messages on the current branch. */
+  overview(): { id: string; title: string; messages: number }[] {
+    return this.#sql.all(
+      `SELECT c.id, title, coalesce(total_messages, 0) AS messages FROM conversation c LEFT JOIN entry ON entry.id = head
+       WHERE state = 'listed' ORDER BY updated_at DESC, c.id DESC`,
+    );
+  }
+
+  update(id: string, changes: ConversationChanges): void {
+    const fields = (Object.keys(COLUMNS) as (keyof typeof COLUMNS)[]).filter((field) => changes[field] !== undefined);
+    if (fields.length === 0) return;
+    const assignments = fields.map((field) => `${COLUMNS[field]} = ?`).join();
+    const values = fields.map((field) => toColumn(changes[field] ?? null));
+    this.#sql.run(`UPDATE conversation SET ${assignments} WHERE id = ?`, ...values, id);
+  }
+
+  /** True only the first time: a conversation is named once, by the model or by the user. */
+  claimTitle(id: string): boolean {
+    return this.#sql.run('UPDATE conversation SET needs_title = 0 WHERE id = ? AND needs_title', id) > 0;
+  }
+
+  revision(id: string): number | undefined {
+    return this.#sql.value(`SELECT history_revision FROM conversation WHERE id = ? AND state = 'listed'`, id);
+  }
+
+  raiseRevision(id: string): void {
+    this.#sql.run('UPDATE conversation SET history_revision = history_revision + 1 WHERE id = ?', id);
+  }
+
+  replying(): string[] {
+    return this.#sql.all<{ id: string }>('SELECT id FROM conversation WHERE is_replying').map((row) => row.id);
+  }
+
+  draft(id: string | null): string {
+    return this.#sql.value('SELECT text FROM draft WHERE conversation = ?', id ?? '') ?? '';
+  }
+
+  saveDraft(id: string | null, text: string): void {
+    if (!text) this.#sql.run('DELETE FROM draft WHERE conversation = ?', id ?? '');
+    else if (id === null || this.find(id)) this.#sql.run('INSERT OR REPLACE INTO draft VALUES (?, ?)', id ?? '', text);
+  }
+
+  /** Hides it at once. `purgeSome` takes its text out of the file. */
+  markDeleted(id: string): void {
+    this.#sql.run(`UPDATE conversation SET state = 'deleted' WHERE id = ?`, id);
+  }
+}

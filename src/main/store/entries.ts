@@ -1,0 +1,130 @@
+import type { EntryStatus } from '../../shared/transcript.ts';
+import { type Entry, type EntryHead, isMessage, kindOf } from '../history/entries.ts';
+import type { EntryItem } from '../history/items.ts';
+import { countItem } from '../history/tokens.ts';
+import type { Branches } from './branches.ts';
+import type { Conversations } from './conversations.ts';
+import { addToIndex } from './full-text.ts';
+import type { Sql } from './sql.ts';
+
+export interface NewEntry {
+  item: EntryItem;
+  createdAt: number;
+  /** The default is `done`. */
+  status?: EntryStatus;
+  /** The default is the head. Null starts a new root. */
+  parent?: number | null;
+  identity?: string | null;
+  model?: string | null;
+}
+
+const HEAD = 'entry.id, depth, kind, status, tokens, identity, call_id AS callId, created_at AS createdAt';
+const ON_BRANCH = `FROM span CROSS JOIN entry
+  ON entry.segment = span.segment AND depth BETWEEN max(first_depth, @first) AND min(last_depth, @last)
+  WHERE conversation = @conversation AND last_depth >= @first AND first_depth <= @last`;
+const END = Number.MAX_SAFE_INTEGER;
+
+type Stored<T> = Omit<T, 'item'> & { item: string };
+
+function parse<T extends Entry>(row: Stored<T>): T {
+  return Object.assign(row, { item: JSON.parse(row.item) as EntryItem }) as unknown as T;
+}
+
+export class Entries {
+  readonly #sql: Sql;
+  readonly #branches: Branches;
+  readonly #conversations: Conversations;
+
+  constructor(sql: Sql, branches: Branches, conversations: Conversations) {
+    this.#sql = sql;
+    this.#branches = branches;
+    this.#conversations = conversations;
+  }
+
+  /** Adds an entry and makes it the head. Returns its id. */
+  add(conversation: string, entry: NewEntry): number {
+    const { item, status = 'done' } = entry;
+    const kind = kindOf(item);
+    const tokens = countItem(item);
+    return this.#sql.write(() => {
+      const parent =
+        entry.parent === undefined ? this.#branches.head(conversation) : this.#branches.place(entry.parent);
+      const id = this.#sql.insert(
+        `INSERT INTO entry (parent, segment, depth, kind, status, tokens, total_tokens, total_messages, identity,
+           call_id, model, created_at, item) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+        parent?.id ?? null,
+        this.#branches.segmentForChild(conversation, parent),
+        (parent?.depth ?? -1) + 1,
+        kind,
+        status,
+        tokens,
+        (parent?.totalTokens ?? 0) + tokens,
+        (parent?.totalMessages ?? 0) + Number(isMessage(kind)),
+        entry.identity ?? null,
+        'call_id' in item ? item.call_id : null,
+        entry.model ?? null,
+        entry.createdAt,
+        JSON.stringify(item),
+      );
+      if (status !== 'streaming') addToIndex(this.#sql, id, item);
+      this.#branches.moveHead(conversation, id);
+      return id;
+    });
+  }
+
+  /** Keeps what has streamed so far. It is not a change of history. */
+  saveProgress(id: number, item: EntryItem): void {
+    this.#sql.run(`UPDATE entry SET item = ? WHERE id = ? AND status = 'streaming'`, JSON.stringify(item), id);
+  }
+
+  finish(conversation: string, id: number, item: EntryItem, status: EntryStatus): void {
+    this.#sql.write(() => {
+      const changed = this.#sql.run(
+        `UPDATE entry SET item = @item, status = @status, tokens = @tokens,
+           total_tokens = @tokens + coalesce((SELECT total_tokens FROM entry p WHERE p.id = entry.parent), 0)
+         WHERE id = @id AND status = 'streaming'`,
+        { id, status, item: JSON.stringify(item), tokens: countItem(item) },
+      );
+      if (!changed) return;
+      addToIndex(this.#sql, id, item);
+      this.#conversations.raiseRevision(conversation);
+    });
+  }
+
+  streaming(): (Entry & { conversation: string })[] {
+    return this.#sql
+      .all<Stored<Entry & { conversation: string }>>(
+        `SELECT ${HEAD}, model, conversation, item FROM entry INDEXED BY entry_streaming
+         JOIN segment ON segment.id = segment WHERE status = 'streaming' ORDER BY entry.id`,
+      )
+      .map(parse);
+  }
+
+  /** A stretch of the current branch, by depth, inclusive. */
+  range(conversation: string, first: number, last = END): Entry[] {
+    return this.#sql
+      .all<Stored<Entry>>(`SELECT ${HEAD}, model, item ${ON_BRANCH} ORDER BY last_depth, depth`, {
+        conversation,
+        first,
+        last,
+      })
+      .map(parse);
+  }
+
+  heads(conversation: string, first: number, last = END): EntryHead[] {
+    return this.#sql.all(`SELECT ${HEAD} ${ON_BRANCH} ORDER BY last_depth, depth`, { conversation, first, last });
+  }
+
+  /** A page of the entries of all branches, parents before children. */
+  tree(conversation: string, after: Entry | undefined, limit: number): (Entry & { parent: number | null })[] {
+    const segment = this.#branches.place(after?.id ?? null)?.segment ?? 0;
+    return this.#sql
+      .all<Stored<Entry & { parent: number | null }>>(
+        `SELECT ${HEAD}, model, parent, item FROM entry
+         WHERE segment IN (SELECT id FROM segment WHERE conversation = @conversation AND id >= @segment)
+           AND depth > iif(segment = @segment, @depth, -1) ORDER BY segment, depth LIMIT @limit`,
+        { conversation, segment, depth: after?.depth ?? -1, limit },
+      )
+      .map(parse);
+  }
+}

@@ -1,0 +1,19 @@
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+
+/**
+ * Takes the data folder's lock and returns the function that lets go of it, or null when it is held.
+ * It is an open SQLite transaction, so the system frees it when the process dies.
+ */
+export function tryLock(dataFolder: string): (() => void) | null {
+  const db = new Database(join(dataFolder, 'lock'), { timeout: 0 });
+  try {
+    db.pragma('journal_mode = MEMORY');
+    db.exec('BEGIN EXCLUSIVE');
+    return () => db.close();
+  } catch (error) {
+    db.close();
+    if (error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY') return null;
+    throw error;
+  }
+}

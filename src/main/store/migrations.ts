@@ -1,0 +1,140 @@
+import type { Database } from 'better-sqlite3';
+import { PleatError } from '../../shared/errors.ts';
+
+/** Numbered by place, from 1. `PRAGMA user_version` holds the number of the last one run. */
+const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+
+  CREATE TABLE account (
+    id TEXT PRIMARY KEY,
+    kind TEXT NOT NULL,
+    base_url TEXT NOT NULL,
+    label TEXT NOT NULL,
+    subject TEXT,
+    client_id TEXT,
+    plan TEXT,
+    is_signed_in INTEGER NOT NULL,
+    created_at INTEGER NOT NULL
+  ) STRICT;
+
+  CREATE TABLE conversation (
+    id TEXT PRIMARY KEY,
+    state TEXT NOT NULL DEFAULT 'listed',
+    title TEXT NOT NULL DEFAULT '',
+    needs_title INTEGER NOT NULL DEFAULT 1,
+    created_at INTEGER NOT NULL,
+    updated_at INTEGER NOT NULL,
+    head INTEGER,
+    history_revision INTEGER NOT NULL DEFAULT 0,
+    account TEXT,
+    model TEXT,
+    effort TEXT,
+    transcript_mode TEXT NOT NULL DEFAULT 'expanded',
+    is_replying INTEGER NOT NULL DEFAULT 0,
+    waiting_for TEXT,
+    failure TEXT,
+    instructions TEXT
+  ) STRICT;
+  CREATE INDEX conversation_by_recency ON conversation (state, updated_at, id);
+  CREATE INDEX conversation_replying ON conversation (id) WHERE is_replying;
+
+  -- The empty key is the conversation not started yet.
+  CREATE TABLE draft (conversation TEXT PRIMARY KEY, text TEXT NOT NULL) STRICT;
+
+  -- A run of entries in which each is the first child of the one before.
+  CREATE TABLE segment (
+    id INTEGER PRIMARY KEY,
+    conversation TEXT NOT NULL REFERENCES conversation ON DELETE CASCADE,
+    parent INTEGER,
+    first_depth INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX segment_by_parent ON segment (conversation, parent);
+
+  -- The totals run from the root through the entry, so any stretch is measured by one subtraction.
+  CREATE TABLE entry (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    parent INTEGER,
+    segment INTEGER NOT NULL REFERENCES segment,
+    depth INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    status TEXT NOT NULL,
+    tokens INTEGER NOT NULL,
+    total_tokens INTEGER NOT NULL,
+    total_messages INTEGER NOT NULL,
+    identity TEXT,
+    call_id TEXT,
+    model TEXT,
+    created_at INTEGER NOT NULL,
+    item TEXT NOT NULL,
+    UNIQUE (segment, depth)
+  ) STRICT;
+  CREATE INDEX entry_streaming ON entry (id) WHERE status = 'streaming';
+
+  -- The current branch, as ranges.
+  CREATE TABLE span (
+    segment INTEGER PRIMARY KEY REFERENCES segment ON DELETE CASCADE,
+    conversation TEXT NOT NULL,
+    first_depth INTEGER NOT NULL,
+    last_depth INTEGER NOT NULL,
+    UNIQUE (conversation, last_depth)
+  ) STRICT;
+
+  CREATE TABLE checkpoint (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    conversation TEXT NOT NULL REFERENCES conversation ON DELETE CASCADE,
+    anchor INTEGER NOT NULL,
+    segment INTEGER NOT NULL,
+    depth INTEGER NOT NULL,
+    previous INTEGER,
+    identity TEXT,
+    input_hash TEXT NOT NULL,
+    state TEXT NOT NULL,
+    strategy TEXT NOT NULL,
+    model TEXT NOT NULL,
+    messages INTEGER NOT NULL,
+    tokens_before INTEGER NOT NULL,
+    tokens_after INTEGER NOT NULL,
+    created_at INTEGER NOT NULL,
+    items TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX checkpoint_by_depth ON checkpoint (conversation, state, depth);
+
+  -- One row for each request that reported its usage. A turn's row also holds the estimate that it corrects.
+  CREATE TABLE usage (
+    id INTEGER PRIMARY KEY,
+    conversation TEXT NOT NULL REFERENCES conversation ON DELETE CASCADE,
+    purpose TEXT NOT NULL,
+    identity TEXT NOT NULL,
+    model TEXT NOT NULL,
+    input_tokens INTEGER NOT NULL,
+    cached_tokens INTEGER NOT NULL,
+    output_tokens INTEGER NOT NULL,
+    cost REAL,
+    entry INTEGER,
+    checkpoint INTEGER,
+    estimate INTEGER,
+    created_at INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX usage_by_purpose ON usage (conversation, purpose);
+
+  -- Its rowid is the entry's id.
+  CREATE VIRTUAL TABLE entry_index USING fts5 (text, content = '', tokenize = 'porter unicode61 remove_diacritics 2');
+  INSERT INTO entry_index (entry_index, rank) VALUES ('secure-delete', 1);
+  `,
+];
+
+export function needsMigration(db: Database): boolean {
+  const version = db.pragma('user_version', { simple: true }) as number;
+  if (version > MIGRATIONS.length) {
+    throw new PleatError('storage', 'These conversations were saved by a newer Pleat. Update Pleat to open them.');
+  }
+  return version < MIGRATIONS.length;
+}
+
+export function migrate(db: Database): void {
+  db.transaction(() => {
+    for (const sql of MIGRATIONS.slice(db.pragma('user_version', { simple: true }) as number)) db.exec(sql);
+    db.pragma(`user_version = ${MIGRATIONS.length}`);
+  }).immediate();
+}

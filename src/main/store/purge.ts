@@ -1,0 +1,29 @@
+import { removeFromIndex } from './full-text.ts';
+import type { Sql } from './sql.ts';
+import type { EntryItem } from '../history/items.ts';
+
+const BATCH_ENTRIES = 50;
+
+/** Removes a batch of what was deleted, small enough not to stall anything. Returns whether there may be more. */
+export function purgeSome(sql: Sql): boolean {
+  const conversation = sql.value<string>(`SELECT id FROM conversation WHERE state = 'deleted' LIMIT 1`);
+  if (conversation === undefined) return false;
+  const isGone = sql.write(() => {
+    const entries = sql.all<{ id: number; status: string; item: string }>(
+      `SELECT entry.id, status, item FROM segment CROSS JOIN entry ON entry.segment = segment.id
+       WHERE conversation = ? LIMIT ${BATCH_ENTRIES}`,
+      conversation,
+    );
+    for (const { id, status, item } of entries) {
+      if (status !== 'streaming') removeFromIndex(sql, id, JSON.parse(item) as EntryItem);
+      sql.run('DELETE FROM entry WHERE id = ?', id);
+    }
+    if (entries.length === BATCH_ENTRIES) return false;
+    sql.run('DELETE FROM draft WHERE conversation = ?', conversation);
+    sql.run('DELETE FROM conversation WHERE id = ?', conversation);
+    return true;
+  });
+  // The log still holds the old pages.
+  if (isGone) sql.db.pragma('wal_checkpoint(TRUNCATE)');
+  return true;
+}

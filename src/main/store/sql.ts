@@ -1,0 +1,50 @@
+import type { Database, Statement } from 'better-sqlite3';
+
+/** A connection that prepares each statement once. */
+export class Sql {
+  readonly db: Database;
+  readonly #statements = new Map<string, Statement>();
+  readonly #transaction: (work: () => unknown) => unknown;
+
+  constructor(db: Database) {
+    this.db = db;
+    const transaction = db.transaction((work: () => unknown) => work());
+    this.#transaction = (work) => transaction.immediate(work);
+  }
+
+  prepare(source: string): Statement {
+    let statement = this.#statements.get(source);
+    if (!statement) this.#statements.set(source, (statement = this.db.prepare(source)));
+    return statement;
+  }
+
+  get<T>(source: string, ...parameters: unknown[]): T | undefined {
+    return this.prepare(source).get(...parameters) as T | undefined;
+  }
+
+  all<T>(source: string, ...parameters: unknown[]): T[] {
+    return this.prepare(source).all(...parameters) as T[];
+  }
+
+  /** The first column of the first row. */
+  value<T>(source: string, ...parameters: unknown[]): T | undefined {
+    return this.prepare(source)
+      .pluck()
+      .get(...parameters) as T | undefined;
+  }
+
+  /** Returns how many rows changed. */
+  run(source: string, ...parameters: unknown[]): number {
+    return this.prepare(source).run(...parameters).changes;
+  }
+
+  /** Returns the new row's id. */
+  insert(source: string, ...parameters: unknown[]): number {
+    return Number(this.prepare(source).run(...parameters).lastInsertRowid);
+  }
+
+  /** One `BEGIN IMMEDIATE` transaction, or a part of the one under way. */
+  write<T>(work: () => T): T {
+    return (this.db.inTransaction ? work() : this.#transaction(work)) as T;
+  }
+}

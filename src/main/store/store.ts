@@ -1,0 +1,96 @@
+import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
+import { join } from 'node:path';
+import Database from 'better-sqlite3';
+import { PleatError } from '../../shared/errors.ts';
+import { Branches } from './branches.ts';
+import { Checkpoints } from './checkpoints.ts';
+import { Conversations } from './conversations.ts';
+import { Entries } from './entries.ts';
+import { tryLock } from './lock.ts';
+import { Meta } from './meta.ts';
+import { migrate, needsMigration } from './migrations.ts';
+import { Sql } from './sql.ts';
+import { UsageLog } from './usage.ts';
+
+/** A host holds the data folder's lock while it is open. A command takes it only to migrate. */
+export type Role = 'host' | 'command';
+
+export class Store {
+  readonly sql: Sql;
+  readonly conversations: Conversations;
+  readonly branches: Branches;
+  readonly entries: Entries;
+  readonly checkpoints: Checkpoints;
+  readonly usage: UsageLog;
+  readonly meta: Meta;
+  readonly #unlock: (() => void) | null;
+
+  constructor(db: Database.Database, unlock: (() => void) | null) {
+    this.sql = new Sql(db);
+    this.conversations = new Conversations(this.sql);
+    this.branches = new Branches(this.sql);
+    this.entries = new Entries(this.sql, this.branches, this.conversations);
+    this.checkpoints = new Checkpoints(this.sql, this.conversations);
+    this.usage = new UsageLog(this.sql);
+    this.meta = new Meta(this.sql);
+    this.#unlock = unlock;
+  }
+
+  write<T>(work: () => T): T {
+    return this.sql.write(work);
+  }
+
+  /** Changes when another process commits. */
+  dataVersion(): number | undefined {
+    return this.sql.value('PRAGMA data_version');
+  }
+
+  close(): void {
+    this.sql.db.close();
+    this.#unlock?.();
+  }
+}
+
+function lock(dataFolder: string): () => void {
+  const unlock = tryLock(dataFolder);
+  if (unlock) return unlock;
+  throw new PleatError(
+    'locked',
+    `Another Pleat is using ${dataFolder}. Quit it, or set PLEAT_DATA_DIR to another folder.`,
+  );
+}
+
+export function openStore(dataFolder: string, role: Role): Store {
+  let unlock: (() => void) | null = null;
+  let db: Database.Database | undefined;
+  try {
+    mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
+    if (role === 'host') unlock = lock(dataFolder);
+    const path = join(dataFolder, 'pleat.db');
+    // SQLite gives its other files the mode of this one.
+    if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
+    db = new Database(path);
+    const isOld = needsMigration(db);
+    db.exec(
+      'PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON',
+    );
+    if (isOld) {
+      const unlockAfter = unlock ? null : lock(dataFolder);
+      try {
+        migrate(db);
+      } finally {
+        unlockAfter?.();
+      }
+    }
+    return new Store(db, unlock);
+  } catch (error) {
+    db?.close();
+    unlock?.();
+    if (error instanceof PleatError) throw error;
+    throw new PleatError(
+      'storage',
+      `Pleat cannot open its data in ${dataFolder}. Nothing there was changed.`,
+      String(error),
+    );
+  }
+}

@@ -1,0 +1,59 @@
+import type { Sql } from './sql.ts';
+
+export interface UsageRecord {
+  purpose: 'turn' | 'title' | 'compaction';
+  identity: string;
+  model: string;
+  inputTokens: number;
+  cachedTokens: number;
+  outputTokens: number;
+  /** In US dollars. Null on a plan, or when the price is unknown. */
+  cost: number | null;
+  createdAt: number;
+  /** For a turn: its last entry, the checkpoint that it stood on, and our own count of the same tokens. */
+  entry?: number;
+  checkpoint?: number;
+  estimate?: number;
+}
+
+/** The server's count of a context beside ours. */
+export interface Measurement {
+  reported: number;
+  estimate: number;
+  entry: number;
+  checkpoint: number | null;
+  identity: string;
+  model: string;
+}
+
+export class UsageLog {
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  record(conversation: string, usage: UsageRecord): void {
+    this.#sql.run(
+      `INSERT INTO usage (conversation, purpose, identity, model, input_tokens, cached_tokens, output_tokens, cost, entry,
+         checkpoint, estimate, created_at)
+       SELECT id, @purpose, @identity, @model, @inputTokens, @cachedTokens, @outputTokens, @cost, @entry,
+         @checkpoint, @estimate, @createdAt FROM conversation WHERE id = @conversation`,
+      {
+        ...usage,
+        conversation,
+        entry: usage.entry ?? null,
+        checkpoint: usage.checkpoint ?? null,
+        estimate: usage.estimate ?? null,
+      },
+    );
+  }
+
+  lastMeasurement(conversation: string): Measurement | undefined {
+    return this.#sql.get(
+      `SELECT input_tokens + output_tokens AS reported, estimate, entry, checkpoint, identity, model FROM usage
+       WHERE conversation = ? AND purpose = 'turn' ORDER BY id DESC LIMIT 1`,
+      conversation,
+    );
+  }
+}
