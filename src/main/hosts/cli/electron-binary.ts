@@ -1,0 +1,71 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { findPackageJSON } from 'node:module';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+
+const STALL_MS = 15_000;
+
+/** Chromium refuses to run as root with its sandbox on. */
+export const ELECTRON_FLAGS = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
+
+export function hasDisplay(): boolean {
+  return process.platform !== 'linux' || Boolean(process.env.DISPLAY || process.env.WAYLAND_DISPLAY);
+}
+
+/** Unlike importing the `electron` package, this never starts a download. */
+export function findElectron(): string | null {
+  const folder = findPackage();
+  if (!folder) return null;
+  const record = join(folder, 'path.txt');
+  const name = existsSync(record) ? readFileSync(record, 'utf8') : 'electron';
+  const path = join(process.env.ELECTRON_OVERRIDE_DIST_PATH || join(folder, 'dist'), name);
+  return existsSync(path) ? path : null;
+}
+
+/** The binary, downloaded if need be, or the reason why the desktop app cannot open. */
+export async function obtainElectron(): Promise<{ path: string } | { obstacle: string }> {
+  if (!hasDisplay()) return { obstacle: 'There is no display' };
+  const folder = findPackage();
+  if (!folder) return { obstacle: 'Electron is not installed' };
+  const outcome = findElectron() ? null : await download(folder);
+  const path = findElectron();
+  return path ? { path } : { obstacle: `Electron's download ${outcome}` };
+}
+
+function findPackage(): string | null {
+  try {
+    const manifest = findPackageJSON('electron', import.meta.url);
+    return manifest ? dirname(manifest) : null;
+  } catch {
+    return null;
+  }
+}
+
+/** Electron's installer reports no progress and never gives up, so it is judged by the bytes that it writes. */
+async function download(folder: string): Promise<'stalled' | 'failed'> {
+  const scratch = mkdtempSync(join(tmpdir(), 'pleat-electron-'));
+  const env = { ...process.env, TMPDIR: scratch, TEMP: scratch };
+  const installer = spawn(process.execPath, [join(folder, 'install.js')], { stdio: 'ignore', env });
+  const notice = setTimeout(() => console.error('Downloading Electron, once…'), 2000);
+  let lastBytes = 0;
+  const watch = setInterval(() => {
+    const bytes = countBytes(scratch) + countBytes(join(folder, 'dist'));
+    if (bytes === lastBytes) installer.kill();
+    lastBytes = bytes;
+  }, STALL_MS);
+  await once(installer, 'exit');
+  clearTimeout(notice);
+  clearInterval(watch);
+  rmSync(scratch, { recursive: true, force: true });
+  return installer.killed ? 'stalled' : 'failed';
+}
+
+function countBytes(folder: string): number {
+  if (!existsSync(folder)) return 0;
+  return readdirSync(folder, { recursive: true, encoding: 'utf8' }).reduce(
+    (bytes, name) => bytes + (statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0),
+    0,
+  );
+}

@@ -1,0 +1,25 @@
+import type { ParseArgsOptionsConfig } from 'node:util';
+import type { Invocation } from './invocation.ts';
+
+interface Subcommand {
+  usage: string;
+  summary: string;
+  options?: ParseArgsOptionsConfig;
+  operands: [least: number, most: number];
+  /** Each loads only its own code, which keeps `pleat list` quick. */
+  load(): Promise<{ run: (invocation: Invocation) => Promise<void> | void }>;
+}
+
+export const SUBCOMMANDS = new Map<string, Subcommand>([
+  ['', { usage: 'pleat', summary: 'Open the desktop app', operands: [0, 0], load: () => import('./open.ts') }],
+  [
+    'web',
+    {
+      usage: 'pleat web [--port N]',
+      summary: 'Serve the app to a browser on this computer',
+      options: { port: { type: 'string' } },
+      operands: [0, 0],
+      load: () => import('./web.ts'),
+    },
+  ],
+]);

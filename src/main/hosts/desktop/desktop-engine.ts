@@ -1,0 +1,32 @@
+import { RPCHandler } from '@orpc/server/message-port';
+import { type MessagePortMain, net } from 'electron';
+import { type Engine, startEngine } from '../../engine.ts';
+import { VERSION } from '../installation.ts';
+
+export interface DesktopEngine extends Pick<Engine, 'close'> {
+  serve(port: MessagePortMain): void;
+}
+
+/** Chromium's network stack follows the system's proxy and certificates. It also opens `file:`, which is refused. */
+const systemFetch: typeof fetch = async (input, init) => {
+  const { protocol } = new URL(input instanceof Request ? input.url : input);
+  if (protocol !== 'https:' && protocol !== 'http:') throw new TypeError(`Pleat does not fetch ${protocol} addresses.`);
+  return net.fetch(input instanceof URL ? input.href : input, {
+    credentials: 'omit',
+    cache: 'no-store',
+    bypassCustomProtocolHandlers: true,
+    ...init,
+  });
+};
+
+export function startDesktopEngine(dataFolder: string): DesktopEngine {
+  const engine = startEngine({ dataFolder, version: VERSION, fetch: systemFetch, environment: process.env });
+  const handler = new RPCHandler(engine.router);
+  return {
+    close: () => engine.close(),
+    serve(port) {
+      handler.upgrade(port, { context: {} });
+      port.start();
+    },
+  };
+}

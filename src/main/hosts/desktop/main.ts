@@ -1,0 +1,55 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { app, BrowserWindow, dialog } from 'electron';
+import { toProblem } from '../../../shared/errors.ts';
+import type { Engine } from '../../engine.ts';
+import { findDataFolder } from '../installation.ts';
+import { installMenu } from './menu.ts';
+import { acceptPorts } from './ports.ts';
+import { registerScheme, serveRenderer } from './scheme.ts';
+import { hardenSession } from './security.ts';
+import { openWindow, showWindow } from './windows.ts';
+
+async function run(dataFolder: string): Promise<void> {
+  mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
+  // Electron's single-instance lock lives in the profile, so each data folder gets an instance of its own.
+  app.setPath('userData', join(dataFolder, 'desktop'));
+  if (!app.requestSingleInstanceLock()) return app.quit();
+  registerScheme();
+  // Listening replaces Electron's default, which quits on macOS too.
+  app.on('window-all-closed', () => {
+    if (process.platform !== 'darwin') app.quit();
+  });
+
+  await app.whenReady();
+  hardenSession();
+  serveRenderer();
+  installMenu();
+  openWindow();
+  app.on('second-instance', showWindow);
+  app.on('activate', showWindow);
+
+  // The engine loads while the window's own process starts.
+  const starting = import('./desktop-engine.ts').then(({ startDesktopEngine }) => startDesktopEngine(dataFolder));
+  acceptPorts(starting);
+  closeBeforeQuitting(await starting);
+}
+
+function closeBeforeQuitting(engine: Pick<Engine, 'close'>): void {
+  app.once('will-quit', (event) => {
+    event.preventDefault();
+    void engine.close().finally(() => app.exit());
+  });
+}
+
+function refuseToStart(error: unknown): void {
+  const { message, detail } = toProblem(error);
+  const text = detail ? `${message}\n\n${detail}` : message;
+  console.error(text);
+  for (const window of BrowserWindow.getAllWindows()) window.hide();
+  dialog.showErrorBox('Pleat cannot start', text);
+  app.exit(1);
+}
+
+// Not awaited: Electron becomes ready only after this module has finished.
+run(findDataFolder()).catch(refuseToStart);

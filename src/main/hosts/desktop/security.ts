@@ -1,0 +1,38 @@
+import { app, type IpcMainEvent, session, shell, type WebContents } from 'electron';
+import { PAGE_URL } from './scheme.ts';
+
+const EXTERNAL_PROTOCOLS = new Set(['http:', 'https:', 'mailto:']);
+const COPY_PERMISSION = 'clipboard-sanitized-write';
+
+export function isFromOurPage({ sender, senderFrame }: IpcMainEvent): boolean {
+  return senderFrame === sender.mainFrame && senderFrame.url.startsWith(PAGE_URL);
+}
+
+export function hardenSession(): void {
+  const { defaultSession } = session;
+  defaultSession.setPermissionCheckHandler((_contents, permission) => permission === COPY_PERMISSION);
+  defaultSession.setPermissionRequestHandler((_contents, permission, grant) => grant(permission === COPY_PERMISSION));
+  // With a language set, Chromium downloads its dictionary from Google.
+  defaultSession.setSpellCheckerLanguages([]);
+  defaultSession.setSpellCheckerEnabled(false);
+  app.on('web-contents-created', (_event, contents) => confine(contents));
+}
+
+function confine(contents: WebContents): void {
+  contents.on('will-attach-webview', (event) => event.preventDefault());
+  contents.on('will-frame-navigate', (event) => {
+    const isReload = event.isMainFrame && event.url.split('#')[0] === PAGE_URL;
+    if (isReload) return;
+    event.preventDefault();
+    if (event.isMainFrame) openOutside(event.url);
+  });
+  contents.setWindowOpenHandler(({ url }) => {
+    openOutside(url);
+    return { action: 'deny' };
+  });
+}
+
+function openOutside(address: string): void {
+  const url = URL.parse(address);
+  if (url && EXTERNAL_PROTOCOLS.has(url.protocol)) shell.openExternal(url.href).catch(console.error);
+}

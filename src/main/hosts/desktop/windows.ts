@@ -1,0 +1,40 @@
+import { join } from 'node:path';
+import { BrowserWindow, nativeTheme } from 'electron';
+import { APP_FOLDER } from '../installation.ts';
+import { PAGE_URL } from './scheme.ts';
+import { MINIMUM_SIZE, nextPlacement, rememberPlacement } from './window-placement.ts';
+
+export function openWindow(): void {
+  const { bounds, isMaximized } = nextPlacement(frontWindow());
+  const window = new BrowserWindow({
+    ...bounds,
+    minWidth: MINIMUM_SIZE.width,
+    minHeight: MINIMUM_SIZE.height,
+    title: 'Pleat',
+    icon: join(APP_FOLDER, 'build/icon.png'),
+    // The page's own background, so that nothing flashes before its first paint.
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#161618' : '#fbfaf8',
+    webPreferences: {
+      preload: join(APP_FOLDER, 'out/preload/index.cjs'),
+      sandbox: true,
+      contextIsolation: true,
+      nodeIntegration: false,
+      spellcheck: false,
+    },
+  });
+  if (isMaximized) window.maximize();
+  rememberPlacement(window);
+  // It rejects when the window is closed or reloaded while loading.
+  window.loadURL(PAGE_URL).catch(console.error);
+}
+
+export function frontWindow(): BrowserWindow | undefined {
+  return BrowserWindow.getFocusedWindow() ?? BrowserWindow.getAllWindows()[0];
+}
+
+export function showWindow(): void {
+  const window = frontWindow();
+  if (!window) return openWindow();
+  if (window.isMinimized()) window.restore();
+  window.focus();
+}

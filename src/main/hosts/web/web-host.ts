@@ -1,0 +1,66 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type Server, STATUS_CODES } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { RPCHandler } from '@orpc/server/ws';
+import sirv from 'sirv';
+import { WebSocketServer } from 'ws';
+import { RPC_PATH } from '../../../shared/bridge.ts';
+import { PleatError } from '../../../shared/errors.ts';
+import { startEngine } from '../../engine.ts';
+import { RENDERER_FOLDER, VERSION } from '../installation.ts';
+import { PAGE_HEADERS } from '../page-headers.ts';
+import { findRefusal, isAsset } from './admission.ts';
+
+export interface WebHost {
+  /** With the token: whoever has it can read every conversation. */
+  url: string;
+  close(): Promise<void>;
+}
+
+/** Port 0 takes any free one. */
+export async function startWebHost(dataFolder: string, port: number): Promise<WebHost> {
+  const engine = startEngine({ dataFolder, version: VERSION, fetch, environment: process.env });
+  const token = randomBytes(24).toString('base64url');
+  const handler = new RPCHandler(engine.router);
+  const sockets = new WebSocketServer({ noServer: true, path: RPC_PATH });
+  const serveFile = sirv(RENDERER_FOLDER, { dev: true });
+
+  const server = createServer((request, response) => {
+    response.setHeaders(new Map(Object.entries(PAGE_HEADERS)));
+    const refusal = findRefusal(request, isAsset(request) ? null : token);
+    if (refusal) return void response.writeHead(refusal.status, { 'Content-Type': 'text/plain' }).end(refusal.reason);
+    response.setHeader('Cache-Control', isAsset(request) ? 'max-age=31536000, immutable' : 'no-store');
+    serveFile(request, response);
+  });
+
+  server.on('upgrade', (request, socket, head) => {
+    socket.on('error', () => socket.destroy());
+    const refusal = findRefusal(request, token);
+    if (refusal) return void socket.end(`HTTP/1.1 ${refusal.status} ${STATUS_CODES[refusal.status]}\r\n\r\n`);
+    sockets.handleUpgrade(request, socket, head, (webSocket) => {
+      webSocket.on('error', () => webSocket.terminate());
+      void handler.upgrade(webSocket, { context: {} });
+    });
+  });
+
+  const close = async (): Promise<void> => {
+    server.close();
+    server.closeAllConnections();
+    for (const webSocket of sockets.clients) webSocket.terminate();
+    await engine.close();
+  };
+
+  try {
+    return { url: `http://127.0.0.1:${await listen(server, port)}/?token=${token}`, close };
+  } catch (error) {
+    await close();
+    const message = `Port ${port} is taken or not allowed. Choose another, or leave out --port.`;
+    throw new PleatError('invalid-input', message, String(error));
+  }
+}
+
+async function listen(server: Server, port: number): Promise<number> {
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  return (server.address() as AddressInfo).port;
+}

@@ -1,0 +1,50 @@
+import { _electron, expect } from '@playwright/test';
+import { ELECTRON_FLAGS } from '../../../src/main/hosts/cli/electron-binary.ts';
+import { end, type Launch, ROOT, type RunningHost } from './host.ts';
+
+const OPENED = 'opened outside: ';
+
+export async function launchElectron(launch: Launch): Promise<RunningHost> {
+  const app = await _electron.launch({ args: [...ELECTRON_FLAGS, '--disable-gpu', ROOT], env: launch.env });
+  const child = app.process();
+  child.stderr?.on('data', (text) => launch.onOutput(String(text)));
+  launch.watch(app.context());
+  app.on('console', (message) => {
+    if (message.text().startsWith(OPENED)) launch.onOpenUrl(message.text().slice(OPENED.length));
+  });
+  // The one stand-in: a test must not open the developer's browser.
+  await app.evaluate(({ shell }, prefix) => {
+    shell.openExternal = async (url) => console.log(prefix + url);
+  }, OPENED);
+  const page = await app.firstWindow();
+  await page.waitForURL(/^pleat:/);
+
+  return {
+    page,
+    app,
+    async command(id, target) {
+      const window = await app.browserWindow(target);
+      const choose = () =>
+        app.evaluate(
+          ({ Menu }, chosen) => {
+            const item = Menu.getApplicationMenu()!.getMenuItemById(chosen.id)!;
+            const { enabled } = item;
+            if (enabled) item.click(undefined, chosen.window, chosen.window.webContents);
+            return enabled;
+          },
+          { id, window },
+        );
+      await expect.poll(choose, `the menu item "${id}" is enabled`).toBe(true);
+    },
+    async newWindow() {
+      const opening = app.waitForEvent('window');
+      await app.evaluate(({ Menu }) => Menu.getApplicationMenu()!.getMenuItemById('new-window')!.click());
+      const opened = await opening;
+      await opened.waitForURL(/^pleat:/);
+      return opened;
+    },
+    setViewport: (target, width, height) => target.setViewportSize({ width, height }),
+    quit: () => app.close(),
+    kill: () => end(child, 'SIGKILL'),
+  };
+}
