@@ -1,0 +1,30 @@
+const PAGES = {
+  done: ['You’re signed in', 'You can close this tab and go back to Pleat.'],
+  failed: ['The sign-in didn’t finish', 'Go back to Pleat to see why and to try again.'],
+  stale: ['This link is out of date', 'Go back to Pleat and open the sign-in page from there.'],
+} as const;
+
+export type CallbackPage = keyof typeof PAGES;
+
+/** What the browser shows when it comes back. Nothing from the request is in it. */
+export function callbackPage(page: CallbackPage): string {
+  const [title, text] = PAGES[page];
+  return `<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>${title} · Pleat</title>
+<style>
+  :root { color-scheme: light dark; background: light-dark(#fbfaf8, #18181b); color: light-dark(#1f1f23, #ececee) }
+  body { display: grid; place-content: center; min-height: 88vh; margin: 0 24px; text-align: center; font: 16px/1.5 system-ui, sans-serif }
+  svg { margin: 0 auto 24px; fill: ${page === 'done' ? 'light-dark(#4f56c9, #9097f5)' : '#8b8b93'} }
+  h1 { margin: 0 0 6px; font-size: 24px; font-weight: 600; letter-spacing: -0.02em }
+  p { margin: 0; color: light-dark(#66666e, #a0a0a8) }
+</style>
+<svg width="56" height="56" viewBox="0 0 24 24" aria-hidden="true">
+  <path d="M2 6l5-3v15l-5 3zM12 6l5-3v15l-5 3z"/><path d="M7 3l5 3v15l-5-3zM17 3l5 3v15l-5-3z" opacity=".5"/>
+</svg>
+<h1>${title}</h1>
+<p>${text}</p>
+</html>`;
+}
