@@ -16,7 +16,5 @@ export default defineConfig<HostOption>({
   projects: [
     { name: 'web', use: { host: 'web' }, testIgnore: /[/\\](desktop|package)[^/\\]*\.spec\.ts$/ },
     { name: 'electron', use: { host: 'electron' }, testIgnore: /[/\\](web-host|cli|package)[^/\\]*\.spec\.ts$/ },
-    // It installs from the registry, so `npm test` leaves it out.
-    ...(process.env.PLEAT_TEST_PACKAGE ? [{ name: 'package', testMatch: 'package.spec.ts' }] : []),
   ],
 });

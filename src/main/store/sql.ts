@@ -43,6 +43,11 @@ export class Sql {
     return Number(this.prepare(source).run(...parameters).lastInsertRowid);
   }
 
+  /** Until it closes, this connection reads the database as it is now, whatever other processes write. */
+  holdSnapshot(): void {
+    this.db.exec('BEGIN');
+  }
+
   /** One `BEGIN IMMEDIATE` transaction, or a part of the one under way. */
   write<T>(work: () => T): T {
     return (this.db.inTransaction ? work() : this.#transaction(work)) as T;

@@ -22,4 +22,24 @@ export const SUBCOMMANDS = new Map<string, Subcommand>([
       load: () => import('./web.ts'),
     },
   ],
+  [
+    'list',
+    {
+      usage: 'pleat list [--json]',
+      summary: 'List conversations, newest first',
+      options: { json: { type: 'boolean' } },
+      operands: [0, 0],
+      load: () => import('./list.ts'),
+    },
+  ],
+  [
+    'export',
+    {
+      usage: 'pleat export ID [--format markdown|json]',
+      summary: 'Print a conversation',
+      options: { format: { type: 'string' } },
+      operands: [1, 1],
+      load: () => import('./export.ts'),
+    },
+  ],
 ]);

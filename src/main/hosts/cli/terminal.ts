@@ -1,0 +1,4 @@
+/** A model's text must not move the cursor, retitle the window or write to the clipboard. */
+export function forTerminal(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, '');
+}

@@ -1,0 +1,119 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ELECTRON_FLAGS, findElectron } from '../../src/main/hosts/cli/electron-binary.ts';
+import { COMMANDS } from '../../src/shared/commands.ts';
+import { expect, type Pleat, test } from './fixtures.ts';
+import { ROOT } from './hosts/host.ts';
+
+const boundsOf = (pleat: Pleat) =>
+  pleat.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds());
+
+test('the page is sandboxed, and can neither run, load nor navigate to anything foreign', async ({ pleat, sim }) => {
+  const page = await pleat.start();
+  await expect(page.getByRole('textbox', { name: 'Message' })).toBeVisible();
+  const preferences = await pleat.app.evaluate(({ webContents }) =>
+    webContents.getAllWebContents()[0].getLastWebPreferences(),
+  );
+  expect(preferences).toMatchObject({
+    sandbox: true,
+    contextIsolation: true,
+    nodeIntegration: false,
+    webSecurity: true,
+    webviewTag: false,
+  });
+  expect(await pleat.app.evaluate(({ session }) => session.defaultSession.getSpellCheckerLanguages())).toEqual([]);
+
+  const attempts = await page.evaluate(async (origin) => {
+    const script = Object.assign(document.createElement('script'), { textContent: 'window.hasRun = true' });
+    document.head.append(script);
+    const image = Object.assign(new Image(), { src: `${origin}/picture.png` });
+    const outcome = (attempt: Promise<unknown>) =>
+      attempt.then(
+        () => 'allowed',
+        () => 'refused',
+      );
+    return {
+      globals: ['require', 'process', 'ipcRenderer', 'hasRun'].filter((name) => name in window),
+      image: await outcome(image.decode()),
+      fetch: await outcome(fetch(origin, { mode: 'no-cors' })),
+      clipboard: await outcome(navigator.clipboard.readText()),
+      notifications: await Notification.requestPermission(),
+      outsideBundle: await Promise.all(
+        ['/../main/cli.js', '/..%2Fmain%2Fcli.js'].map(async (path) => (await fetch(path)).status),
+      ),
+    };
+  }, sim.origin);
+  expect(attempts).toEqual({
+    globals: [],
+    image: 'refused',
+    fetch: 'refused',
+    clipboard: 'refused',
+    notifications: 'denied',
+    outsideBundle: [404, 404],
+  });
+  expect(pleat.pageErrors.splice(0).join()).toMatch(/script-src.*img-src.*connect-src/s);
+
+  await page.evaluate(
+    ({ origin, file }) => {
+      for (const url of [file, 'unknown-app://run', `${origin}/opened`, 'mailto:someone@example.test'])
+        window.open(url);
+      location.href = `${origin}/navigated`;
+    },
+    { origin: sim.origin, file: `file://${pleat.dataFolder}` },
+  );
+  await expect
+    .poll(() => pleat.openedUrls)
+    .toEqual([`${sim.origin}/opened`, 'mailto:someone@example.test', `${sim.origin}/navigated`]);
+  expect(pleat.app.windows().map((window) => window.url().split('#')[0])).toEqual(['pleat://app/']);
+});
+
+test('the native menu lists every command and follows the page', async ({ pleat }) => {
+  const page = await pleat.start();
+  const item = (id: string) =>
+    pleat.app.evaluate(({ Menu }, wanted) => {
+      const { label, accelerator, enabled, checked } = Menu.getApplicationMenu().getMenuItemById(wanted);
+      return { label, shortcut: accelerator ?? undefined, enabled, checked };
+    }, id);
+  for (const [id, { label, shortcut }] of Object.entries(COMMANDS))
+    expect(await item(id)).toMatchObject({ label, shortcut });
+  await expect.poll(() => item('compact')).toMatchObject({ enabled: false });
+
+  await page.getByRole('textbox', { name: 'Message' }).fill('Hello');
+  await page.getByRole('button', { name: 'Send' }).click();
+  await expect(page.getByRole('log', { name: 'Transcript' })).toContainText('You said: Hello');
+  await expect.poll(() => item('compact')).toMatchObject({ enabled: true });
+  const { checked } = await item('toggle-transcript');
+  await pleat.command('toggle-transcript');
+  await expect.poll(() => item('toggle-transcript')).toMatchObject({ checked: !checked });
+
+  const second = await pleat.newWindow();
+  await expect(second.getByRole('link', { name: 'Hello' })).toBeVisible();
+});
+
+test('the window comes back where it was, and never off the screen', async ({ pleat }) => {
+  await pleat.start();
+  const bounds = { x: 40, y: 60, width: 620, height: 410 };
+  await pleat.app.evaluate(({ BrowserWindow }, wanted) => BrowserWindow.getAllWindows()[0].setBounds(wanted), bounds);
+  await expect.poll(() => boundsOf(pleat)).toEqual(bounds);
+  await pleat.restart();
+  expect(await boundsOf(pleat)).toEqual(bounds);
+
+  const lost = JSON.stringify({ bounds: { ...bounds, x: 90_000 } });
+  await pleat.restart({ seed: (folder) => writeFileSync(join(folder, 'desktop/window.json'), lost) });
+  const area = await pleat.app.evaluate(({ screen }) => screen.getDisplayNearestPoint({ x: 90_000, y: 0 }).workArea);
+  expect((await boundsOf(pleat)).x).toBe(area.x + area.width - bounds.width);
+});
+
+test('a second launch hands over to the first, and the web host is told that the folder is in use', async ({
+  pleat,
+}) => {
+  const page = await pleat.start();
+  await expect(page.getByRole('textbox', { name: 'Message' })).toBeVisible();
+  await pleat.app.evaluate(({ app }) => void app.once('second-instance', () => (globalThis.wasCalled = true)));
+  const second = spawn(findElectron(), [...ELECTRON_FLAGS, ROOT], { env: pleat.env, stdio: 'ignore' });
+  expect(await once(second, 'exit')).toEqual([0, null]);
+  await expect.poll(() => pleat.app.evaluate(() => globalThis.wasCalled)).toBe(true);
+  expect(await pleat.cli('web')).toMatchObject({ code: 1, stderr: expect.stringContaining('Another Pleat is using') });
+});
