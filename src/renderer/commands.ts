@@ -9,6 +9,7 @@ import { notify, report } from './ui/notices.ts';
 interface Handler {
   /** The argument is the text typed after a slash command, or empty. */
   run: (argument: string) => unknown;
+  usesArgument?: true;
   /** Why it cannot run now, or null when it can. */
   obstacle?: () => string | null;
   isChecked?: () => boolean;
@@ -34,11 +35,15 @@ const HANDLERS: Record<CommandId, Handler> = {
     ({ isReplying }) => (isReplying ? 'Wait for the reply, or stop it first.' : null),
   ),
   instructions: {
+    usesArgument: true,
     run: (instructions) => (instructions ? setInstructions(instructions) : openDialog({ name: 'instructions' })),
   },
-  rename: inConversation((conversation, title) =>
-    title ? changeCurrent({ title }) : openDialog({ name: 'rename', conversation }),
-  ),
+  rename: {
+    ...inConversation((conversation, title) =>
+      title ? changeCurrent({ title }) : openDialog({ name: 'rename', conversation }),
+    ),
+    usesArgument: true,
+  },
   delete: inConversation((conversation) => openDialog({ name: 'delete', conversation })),
   'toggle-transcript': {
     ...inConversation(() => changeCurrent({ transcriptMode: isExpanded() ? 'placeholder' : 'expanded' })),
@@ -48,18 +53,26 @@ const HANDLERS: Record<CommandId, Handler> = {
 
 export const COMMAND_IDS = Object.keys(HANDLERS) as CommandId[];
 
-/** Runs a command on the open conversation. What stops it is shown to the user, and `onRefused` is called. */
-export function runCommand(id: CommandId, argument = '', onRefused?: () => void): void {
+/** Runs a command on the open conversation. What stops it is shown to the user. */
+export function runCommand(id: CommandId): void {
+  void tryCommand(id, '');
+}
+
+/** Like `runCommand`, but tells whether the command ran. */
+export async function tryCommand(id: CommandId, argument: string): Promise<boolean> {
   const obstacle = HANDLERS[id].obstacle?.();
-  if (obstacle) {
-    notify(obstacle);
-    onRefused?.();
-    return;
-  }
-  Promise.resolve(HANDLERS[id].run(argument)).catch((error: unknown) => {
+  try {
+    if (obstacle) notify(obstacle);
+    else await HANDLERS[id].run(argument);
+    return !obstacle;
+  } catch (error) {
     report(error);
-    onRefused?.();
-  });
+    return false;
+  }
+}
+
+export function usesArgument(id: CommandId): boolean {
+  return HANDLERS[id].usesArgument ?? false;
 }
 
 export function isEnabled(id: CommandId): boolean {

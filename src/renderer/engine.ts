@@ -32,6 +32,12 @@ export function onEngineEvent(listener: Listener): () => void {
   return () => listeners.delete(listener);
 }
 
+/** Loads something now, and again whenever an event of this type, or a missed one, outdates it. */
+export function reloadOn(type: EngineEvent['type'], load: () => void): () => void {
+  load();
+  return onEngineEvent((event) => (event.type === type || event.type === 'reset') && load());
+}
+
 export function problemOf(error: unknown): Problem {
   const data: unknown = error instanceof ORPCError ? error.data : null;
   return isProblem(data) ? data : toProblem(error);

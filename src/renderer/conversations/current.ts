@@ -36,16 +36,23 @@ export function optionsOf({ conversation, newOptions }: Current): ConversationOp
   return conversation ?? newOptions;
 }
 
-export function openConversation(id: string | null, conversation: Conversation | null = null): void {
+export function openConversation(id: string | null): void {
   if (id === useCurrent.getState().id) return;
-  useCurrent.setState({ id, conversation });
+  useCurrent.setState({ id, conversation: null });
   location.hash = routeOf(id);
   localStorage.setItem(LAST_ROUTE, routeOf(id));
-  if (!conversation) void load();
+  void load();
 }
 
-export async function createConversation(): Promise<Conversation> {
-  const conversation = await engine.conversations.create(useCurrent.getState().newOptions);
+/** Makes a conversation of its first message. A refused message leaves none behind. */
+export async function startConversation(text: string): Promise<string> {
+  const { id: conversation } = await engine.conversations.create(useCurrent.getState().newOptions);
+  try {
+    await engine.chat.send({ conversation, text });
+  } catch (error) {
+    await engine.conversations.delete({ conversation });
+    throw error;
+  }
   useCurrent.setState({ newOptions: NO_OPTIONS });
   return conversation;
 }

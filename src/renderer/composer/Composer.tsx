@@ -1,0 +1,53 @@
+import { ArrowUp, Square } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { runCommand } from '../commands.ts';
+import { ContextBar } from '../context/ContextBar.tsx';
+import { useMeter } from '../context/meter.ts';
+import { useCurrent } from '../conversations/current.ts';
+import { ModelButton } from '../models/ModelButton.tsx';
+import { IconButton } from '../ui/IconButton.tsx';
+import { keepFocus } from '../ui/keys.ts';
+import { useDraft } from './drafts.ts';
+import { MessageInput } from './MessageInput.tsx';
+import { submit } from './submit.ts';
+import './composer.css';
+
+export function Composer(): ReactNode {
+  const meter = useMeter();
+  return (
+    <div className="composer">
+      <ContextBar meter={meter} />
+      <div className="composer-box">
+        <MessageInput />
+        <div className="composer-tools">
+          {meter && <ModelButton model={meter.model} />}
+          <SendOrStop />
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function SendOrStop(): ReactNode {
+  const isReplying = useCurrent(({ conversation }) => conversation?.isReplying);
+  const isEmpty = useDraft((draft) => !/\S/.test(draft));
+  return isReplying ? (
+    <IconButton
+      className="composer-action composer-stop"
+      icon={Square}
+      label="Stop"
+      onMouseDown={keepFocus}
+      onClick={() => runCommand('stop')}
+    />
+  ) : (
+    <IconButton
+      className="composer-action"
+      variant="primary"
+      icon={ArrowUp}
+      label="Send"
+      disabled={isEmpty}
+      onMouseDown={keepFocus}
+      onClick={() => void submit(useDraft.getState())}
+    />
+  );
+}

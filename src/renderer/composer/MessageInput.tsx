@@ -1,0 +1,77 @@
+import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
+import { useCurrent } from '../conversations/current.ts';
+import { isKey, keepFocus } from '../ui/keys.ts';
+import { setDraft, useDraft } from './drafts.ts';
+import { composerInput, focusComposer } from './focus.ts';
+import { suggestionsFor } from './slash.ts';
+import { submit } from './submit.ts';
+import '../ui/popup.css';
+
+const LIST_ID = 'slash-commands';
+
+/** The only part of the window that a keystroke renders again. */
+export function MessageInput(): ReactNode {
+  const conversation = useCurrent(({ id }) => id);
+  const draft = useDraft();
+  /** The highlighted suggestion, or null once Escape has put them away. */
+  const [index, setIndex] = useState<number | null>(0);
+  const suggestions = index === null ? [] : suggestionsFor(draft);
+  const chosen = suggestions[index ?? 0];
+
+  useEffect(focusComposer, [conversation]);
+
+  function change(text: string): void {
+    setDraft(conversation, text);
+    setIndex(0);
+  }
+
+  function step(by: number): void {
+    setIndex(((index ?? 0) + by + suggestions.length) % suggestions.length);
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (isKey(event, 'Enter')) void submit(chosen?.word ?? draft);
+    else if (!chosen) return;
+    else if (isKey(event, 'ArrowDown')) step(1);
+    else if (isKey(event, 'ArrowUp')) step(-1);
+    else if (isKey(event, 'Tab')) change(`${chosen.word} `);
+    else if (isKey(event, 'Escape')) setIndex(null);
+    else return;
+    event.preventDefault();
+  }
+
+  return (
+    <>
+      <textarea
+        ref={composerInput}
+        aria-label="Message"
+        aria-autocomplete="list"
+        aria-controls={chosen && LIST_ID}
+        aria-activedescendant={chosen && `${LIST_ID}-${chosen.id}`}
+        placeholder="Write a message, or / for commands"
+        dir="auto"
+        rows={1}
+        value={draft}
+        onChange={(event) => change(event.target.value)}
+        onKeyDown={onKeyDown}
+      />
+      {chosen && (
+        <div id={LIST_ID} className="popup suggestions" role="listbox" aria-label="Commands">
+          {suggestions.map(({ id, word, label }) => (
+            <div
+              key={id}
+              id={`${LIST_ID}-${id}`}
+              className="popup-item"
+              role="option"
+              aria-selected={id === chosen.id}
+              onMouseDown={keepFocus}
+              onClick={() => void submit(word)}
+            >
+              {word} <span className="popup-hint">{label}</span>
+            </div>
+          ))}
+        </div>
+      )}
+    </>
+  );
+}

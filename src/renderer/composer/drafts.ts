@@ -1,0 +1,71 @@
+import { create } from 'zustand';
+import { useCurrent } from '../conversations/current.ts';
+import { engine, isDesktop, onEngineEvent, problemOf, useConnection } from '../engine.ts';
+import { report } from '../ui/notices.ts';
+
+const SAVE_EVERY_MS = 250;
+
+/** The open conversation's draft. */
+export const useDraft = create(() => '');
+
+/** Drafts by conversation, each kept until the engine confirms that it has that very text. */
+const unsaved = new Map<string | null, string>();
+let timer: ReturnType<typeof setTimeout> | undefined;
+
+export function setDraft(conversation: string | null, text: string): void {
+  if (isOpen(conversation)) useDraft.setState(text, true);
+  unsaved.set(conversation, text);
+  timer ??= setTimeout(saveDrafts, SAVE_EVERY_MS);
+}
+
+/** Puts text back, ahead of anything typed since. */
+export function restoreDraft(conversation: string | null, text: string): void {
+  const typedSince = isOpen(conversation) ? useDraft.getState() : unsaved.get(conversation);
+  setDraft(conversation, typedSince ? `${text}\n${typedSince}` : text);
+}
+
+export function followDrafts(): void {
+  load();
+  useCurrent.subscribe(({ id }, before) => id !== before.id && load());
+  onEngineEvent((event) => event.type === 'reset' && saveDrafts());
+  addEventListener('pagehide', saveDrafts);
+  addEventListener('beforeunload', (event) => {
+    saveDrafts();
+    if (!isDesktop && useConnection.getState().isLost && unsaved.size > 0) event.preventDefault();
+  });
+}
+
+function isOpen(conversation: string | null): boolean {
+  return conversation === useCurrent.getState().id;
+}
+
+function load(): void {
+  const conversation = useCurrent.getState().id;
+  useDraft.setState(unsaved.get(conversation) ?? '', true);
+  if (unsaved.has(conversation)) return;
+  engine.drafts.get({ conversation }).then((saved) => {
+    if (!saved || !isOpen(conversation) || saved === useDraft.getState()) return;
+    if (useDraft.getState()) restoreDraft(conversation, saved);
+    else useDraft.setState(saved, true);
+  }, reportUnlessGone);
+}
+
+function saveDrafts(): void {
+  clearTimeout(timer);
+  timer = undefined;
+  if (useConnection.getState().isLost) return;
+  for (const [conversation, text] of unsaved) {
+    engine.drafts.save({ conversation, text }).then(
+      () => unsaved.get(conversation) === text && unsaved.delete(conversation),
+      (error: unknown) => (isGone(error) ? unsaved.delete(conversation) : report(error)),
+    );
+  }
+}
+
+function isGone(error: unknown): boolean {
+  return problemOf(error).code === 'not-found';
+}
+
+function reportUnlessGone(error: unknown): void {
+  if (!isGone(error)) report(error);
+}

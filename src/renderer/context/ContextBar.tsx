@@ -1,0 +1,75 @@
+import { FoldVertical } from 'lucide-react';
+import { type ReactNode, useSyncExternalStore } from 'react';
+import type { Meter } from '../../shared/conversations.ts';
+import { isEnabled, onCommandsChange, runCommand } from '../commands.ts';
+import { Button } from '../ui/Button.tsx';
+import { formatTokens } from '../ui/format.ts';
+import { keepFocus } from '../ui/keys.ts';
+import '../ui/popup.css';
+import './context.css';
+
+const PARTS = [
+  { part: 'instructions', label: 'Instructions' },
+  { part: 'pins', label: 'Pins' },
+  { part: 'checkpoint', label: 'Checkpoint' },
+  { part: 'turns', label: 'Live turns' },
+] as const;
+
+export function ContextBar({ meter }: { meter: Meter | null }): ReactNode {
+  const canCompact = useSyncExternalStore(onCommandsChange, () => isEnabled('compact'));
+  return (
+    <div className="context">
+      {meter && <Gauge meter={meter} />}
+      <Button variant="ghost" disabled={!canCompact} onMouseDown={keepFocus} onClick={() => runCommand('compact')}>
+        <FoldVertical size={14} />
+        Compact
+      </Button>
+    </div>
+  );
+}
+
+function Gauge({ meter }: { meter: Meter }): ReactNode {
+  const used = PARTS.reduce((sum, { part }) => sum + meter[part], 0);
+  const share = (tokens: number): string => `${(100 * tokens) / Math.max(meter.window, used)}%`;
+  const total = `${formatTokens(used)} of ${formatTokens(meter.window)}`;
+  return (
+    <div className="context-gauge" data-over={used > meter.limit || undefined}>
+      <div
+        className="context-meter"
+        role="meter"
+        tabIndex={0}
+        aria-label="Context"
+        aria-valuemin={0}
+        aria-valuemax={meter.window}
+        aria-valuenow={Math.min(used, meter.window)}
+        aria-valuetext={`${total} tokens`}
+        aria-describedby="context-legend"
+      >
+        <div className="context-track">
+          {PARTS.map(
+            ({ part }) => meter[part] > 0 && <span key={part} data-part={part} style={{ width: share(meter[part]) }} />,
+          )}
+          <i style={{ left: share(meter.limit) }} />
+        </div>
+        {total}
+      </div>
+      <div id="context-legend" className="popup context-legend" role="tooltip">
+        <p>What the model is sent next, in tokens</p>
+        {PARTS.map(({ part, label }) => (
+          <LegendRow key={part} part={part} label={label} tokens={meter[part]} />
+        ))}
+        <LegendRow part="free" label="Free space" tokens={Math.max(0, meter.window - used)} />
+        <LegendRow part="limit" label="Limit" tokens={meter.limit} />
+      </div>
+    </div>
+  );
+}
+
+function LegendRow({ part, label, tokens }: { part: string; label: string; tokens: number }): ReactNode {
+  return (
+    <div>
+      <span data-part={part} />
+      {label} <span className="popup-hint">{formatTokens(tokens)}</span>
+    </div>
+  );
+}

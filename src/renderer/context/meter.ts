@@ -1,0 +1,42 @@
+import { useEffect, useState } from 'react';
+import { useShallow } from 'zustand/react/shallow';
+import type { Meter } from '../../shared/conversations.ts';
+import { optionsOf, useCurrent } from '../conversations/current.ts';
+import { engine, onEngineEvent } from '../engine.ts';
+
+/** The open conversation's meter. The last one stays until the next is in, so the bar never blinks. */
+export function useMeter(): Meter | null {
+  const [meter, setMeter] = useState<Meter | null>(null);
+  const request = useCurrent(
+    useShallow((current) => {
+      const { account, model, instructions } = optionsOf(current);
+      const isLoading = current.id !== null && !current.conversation;
+      return { conversation: current.id, isLoading, account, model, instructions };
+    }),
+  );
+
+  useEffect(() => {
+    const { conversation, isLoading, ...options } = request;
+    // Counting can be slow, so it waits its turn behind the transcript.
+    if (isLoading) return undefined;
+    let isWanted = true;
+    const load = (): void => {
+      engine.conversations
+        .meter(conversation === null ? { conversation, options } : { conversation })
+        // Whatever stops the count also stops the next turn, which says why.
+        .then((latest) => isWanted && setMeter(latest), console.warn);
+    };
+    load();
+    const unsubscribe = onEngineEvent((event) => {
+      if (event.type === 'history' ? event.conversation === conversation : OUTDATING.has(event.type)) load();
+    });
+    return () => {
+      isWanted = false;
+      unsubscribe();
+    };
+  }, [request]);
+
+  return meter;
+}
+
+const OUTDATING = new Set(['reset', 'settings', 'accounts']);

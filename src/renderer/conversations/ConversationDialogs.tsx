@@ -1,0 +1,84 @@
+import type { ReactNode } from 'react';
+import type { ConversationSummary } from '../../shared/conversations.ts';
+import { MAX_TITLE_LENGTH } from '../../shared/limits.ts';
+import { closeDialog } from '../dialogs.ts';
+import { engine } from '../engine.ts';
+import { useSettings } from '../settings/settings.ts';
+import { Dialog } from '../ui/Dialog.tsx';
+import { Field } from '../ui/Field.tsx';
+import { Form } from '../ui/Form.tsx';
+import { changeCurrent, optionsOf, titleOf, useCurrent } from './current.ts';
+
+interface Props {
+  conversation: ConversationSummary;
+}
+
+const CLOSING = { onDone: closeDialog, onCancel: closeDialog };
+
+export function RenameDialog({ conversation: { id, title } }: Props): ReactNode {
+  return (
+    <Dialog title="Rename conversation" onClose={closeDialog}>
+      <Form
+        submitLabel="Rename"
+        onSubmit={(valueOf) => engine.conversations.update({ conversation: id, changes: { title: valueOf('title') } })}
+        {...CLOSING}
+      >
+        <input
+          className="input"
+          name="title"
+          aria-label="Title"
+          dir="auto"
+          autoComplete="off"
+          maxLength={MAX_TITLE_LENGTH}
+          defaultValue={title}
+          onFocus={(event) => event.target.select()}
+        />
+      </Form>
+    </Dialog>
+  );
+}
+
+export function DeleteDialog({ conversation }: Props): ReactNode {
+  return (
+    <Dialog title="Delete conversation?" onClose={closeDialog}>
+      <Form
+        submitLabel="Delete"
+        isDestructive
+        onSubmit={() => engine.conversations.delete({ conversation: conversation.id })}
+        {...CLOSING}
+      >
+        <p>“{titleOf(conversation)}” will be deleted with all its messages and checkpoints. This cannot be undone.</p>
+      </Form>
+    </Dialog>
+  );
+}
+
+export function InstructionsDialog(): ReactNode {
+  const { instructions } = useCurrent(optionsOf);
+  const general = useSettings((state) => state?.settings.instructions);
+  return (
+    <Dialog title="Instructions" onClose={closeDialog}>
+      <Form
+        submitLabel="Save"
+        onSubmit={(valueOf) => changeCurrent({ instructions: valueOf('instructions').trim() || null })}
+        {...CLOSING}
+      >
+        <Field
+          label="For this conversation"
+          hint="Sent with every request and never compacted. Leave this empty to use those in Settings."
+        >
+          {(props) => (
+            <textarea
+              {...props}
+              name="instructions"
+              dir="auto"
+              rows={8}
+              placeholder={general ?? 'How should the model answer here?'}
+              defaultValue={instructions ?? ''}
+            />
+          )}
+        </Field>
+      </Form>
+    </Dialog>
+  );
+}

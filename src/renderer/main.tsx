@@ -1,0 +1,29 @@
+import './ui/theme.css';
+import { createRoot } from 'react-dom/client';
+import { followAccounts } from './accounts/accounts.ts';
+import { followJobs } from './compaction/jobs.ts';
+import { followDrafts } from './composer/drafts.ts';
+import { followRoute, useCurrent } from './conversations/current.ts';
+import { followSettings } from './settings/settings.ts';
+import { App } from './shell/App.tsx';
+import { followHost } from './shell/host.ts';
+import { followList } from './sidebar/list.ts';
+import { prefetchTranscript } from './transcript/pages.ts';
+
+// Everything that the first screen needs is asked for at once, the transcript first, before React starts.
+useCurrent.subscribe(({ id }, before) => id !== before.id && prefetchCurrent());
+prefetchCurrent();
+followRoute();
+followDrafts();
+followList();
+followJobs();
+followAccounts();
+followSettings();
+followHost();
+
+createRoot(document.getElementById('root') as HTMLElement).render(<App />);
+
+function prefetchCurrent(): void {
+  const { id } = useCurrent.getState();
+  if (id !== null) prefetchTranscript(id);
+}

@@ -1,0 +1,126 @@
+import { Tabs } from '@base-ui/react/tabs';
+import type { ReactNode } from 'react';
+import type { Settings } from '../../shared/settings.ts';
+import { AccountSettings } from '../accounts/AccountSettings.tsx';
+import { closeDialog, type SettingsSection } from '../dialogs.ts';
+import { useCatalogue } from '../models/catalogue.ts';
+import { Dialog } from '../ui/Dialog.tsx';
+import { FormProblem } from '../ui/Form.tsx';
+import { Switch } from '../ui/Switch.tsx';
+import { changeSettings, useSettings } from './settings.ts';
+import { TextSetting } from './TextSetting.tsx';
+import './settings.css';
+
+const MODEL_LIST = 'settings-models';
+
+const SECTIONS: Record<SettingsSection, { label: string; content: ReactNode }> = {
+  general: { label: 'General', content: <FileSettings Fields={GeneralFields} /> },
+  compaction: { label: 'Compaction', content: <FileSettings Fields={CompactionFields} /> },
+  accounts: { label: 'Accounts', content: <AccountSettings /> },
+};
+
+export function SettingsDialog({ section }: { section: SettingsSection }): ReactNode {
+  const models = useCatalogue(null);
+  const sections = Object.entries(SECTIONS);
+  return (
+    <Dialog title="Settings" className="settings" onClose={closeDialog}>
+      <Tabs.Root className="settings-tabs" defaultValue={section} orientation="vertical">
+        <Tabs.List>
+          {sections.map(([value, { label }]) => (
+            <Tabs.Tab key={value} value={value}>
+              {label}
+            </Tabs.Tab>
+          ))}
+        </Tabs.List>
+        {sections.map(([value, { content }]) => (
+          <Tabs.Panel key={value} value={value} tabIndex={-1}>
+            {content}
+          </Tabs.Panel>
+        ))}
+      </Tabs.Root>
+      <datalist id={MODEL_LIST}>
+        {models.map(({ id, name }) => (
+          <option key={id} value={id}>
+            {name}
+          </option>
+        ))}
+      </datalist>
+    </Dialog>
+  );
+}
+
+/** Fields that are kept in settings.json, which is left alone while it is malformed. */
+function FileSettings({ Fields }: { Fields: (props: { settings: Settings }) => ReactNode }): ReactNode {
+  const state = useSettings();
+  return (
+    state && (
+      <fieldset className="form" disabled={state.problem !== null}>
+        {state.problem && <FormProblem problem={state.problem} />}
+        <Fields settings={state.settings} />
+        <p className="hint settings-path">Saved as you go, in {state.path}</p>
+      </fieldset>
+    )
+  );
+}
+
+function GeneralFields({ settings }: { settings: Settings }): ReactNode {
+  return (
+    <>
+      <TextSetting
+        label="Default model"
+        hint="For conversations that have not chosen one."
+        placeholder="Chosen by Pleat"
+        list={MODEL_LIST}
+        value={settings.model}
+        onSave={(model) => changeSettings(() => ({ model }))}
+      />
+      <TextSetting
+        label="Context window"
+        hint="In tokens, 1,000 or more. Set it for a model that Pleat does not know."
+        placeholder="The model’s own"
+        type="number"
+        min={1000}
+        value={settings.contextWindow?.toString()}
+        onSave={(tokens) => changeSettings(() => ({ contextWindow: tokens ? Number(tokens) : undefined }))}
+      />
+      <TextSetting
+        label="Instructions"
+        hint="Sent with every request, unless a conversation has its own."
+        placeholder="How should the model answer?"
+        rows={4}
+        value={settings.instructions}
+        onSave={(instructions) => changeSettings(() => ({ instructions }))}
+      />
+    </>
+  );
+}
+
+function CompactionFields({ settings: { compaction } }: { settings: Settings }): ReactNode {
+  const useChatGPT = compaction?.useChatGPT ?? true;
+  return (
+    <>
+      <TextSetting
+        label="Compaction model"
+        hint="Only compaction uses it."
+        placeholder="The conversation’s model"
+        list={MODEL_LIST}
+        value={compaction?.model}
+        onSave={(model) => changeCompaction({ model })}
+      />
+      <div>
+        <Switch
+          label="Use ChatGPT for compaction"
+          isOn={useChatGPT}
+          onToggle={() => changeCompaction({ useChatGPT: !useChatGPT })}
+        />
+        <p className="hint">
+          When this is off, conversations on a ChatGPT plan are compacted with your API key, and billed to it.
+        </p>
+      </div>
+    </>
+  );
+}
+
+function changeCompaction(changes: Settings['compaction']): void {
+  changeSettings(({ compaction }) => ({ compaction: { ...compaction, ...changes } }));
+}

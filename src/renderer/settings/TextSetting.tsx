@@ -1,0 +1,40 @@
+import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useState } from 'react';
+import { Field } from '../ui/Field.tsx';
+
+interface Props extends Pick<ComponentProps<'input'>, 'placeholder' | 'list' | 'type' | 'min'> {
+  label: string;
+  hint: string;
+  rows?: number;
+  value: string | undefined;
+  /** An empty field is saved as undefined, which means the default. */
+  onSave: (value: string | undefined) => void;
+}
+
+/** Saves when the field is left or the dialog closes. */
+export function TextSetting({ label, hint, rows, value, onSave, ...attributes }: Props): ReactNode {
+  const [typed, setTyped] = useState<string | null>(null);
+
+  function save(): void {
+    if (typed !== null) onSave(typed.trim() || undefined);
+    setTyped(null);
+  }
+
+  const saveOnClose = useEffectEvent(save);
+  useEffect(() => () => saveOnClose(), []);
+
+  const Control = rows ? 'textarea' : 'input';
+  return (
+    <Field label={label} hint={hint}>
+      {(props) => (
+        <Control
+          {...props}
+          {...attributes}
+          rows={rows}
+          value={typed ?? value ?? ''}
+          onChange={(event) => setTyped(event.target.value)}
+          onBlur={save}
+        />
+      )}
+    </Field>
+  );
+}

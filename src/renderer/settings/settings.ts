@@ -1,0 +1,26 @@
+import { create } from 'zustand';
+import type { Settings, SettingsState } from '../../shared/settings.ts';
+import { engine, reloadOn } from '../engine.ts';
+import { report } from '../ui/notices.ts';
+
+export const useSettings = create<SettingsState | null>(() => null);
+
+export function followSettings(): void {
+  reloadOn('settings', load);
+}
+
+/** The change shows at once, so that a second one made before the first is saved builds on it. */
+export function changeSettings(change: (settings: Settings) => Settings): void {
+  const state = useSettings.getState();
+  if (!state) return;
+  const settings = { ...state.settings, ...change(state.settings) };
+  useSettings.setState({ settings });
+  engine.settings.save(settings).catch((error: unknown) => {
+    report(error);
+    load();
+  });
+}
+
+function load(): void {
+  engine.settings.get().then((state) => useSettings.setState(state, true), report);
+}

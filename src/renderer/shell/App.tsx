@@ -1,0 +1,63 @@
+import type { ReactNode } from 'react';
+import { useAccounts } from '../accounts/accounts.ts';
+import { Composer } from '../composer/Composer.tsx';
+import { useCurrent } from '../conversations/current.ts';
+import { useDialog } from '../dialogs.ts';
+import { useList } from '../sidebar/list.ts';
+import { Sidebar } from '../sidebar/Sidebar.tsx';
+import { Transcript } from '../transcript/Transcript.tsx';
+import { deferred } from '../ui/deferred.tsx';
+import { Logo } from '../ui/Logo.tsx';
+import { Banners } from './Banners.tsx';
+import { Header } from './Header.tsx';
+import { Toasts } from './Toasts.tsx';
+import './shell.css';
+
+const FirstRun = deferred(async () => (await import('../accounts/FirstRun.tsx')).FirstRun);
+const Dialogs = deferred(async () => (await import('./Dialogs.tsx')).Dialogs);
+
+export function App(): ReactNode {
+  const screen = useScreen();
+  return (
+    <div className="app">
+      {screen === 'chat' && <Sidebar />}
+      <main>
+        <Banners isFirstRun={screen === 'first-run'} />
+        {screen === 'chat' && <Header />}
+        <div className="stage">
+          {screen === 'chat' && <Reading />}
+          {screen === 'first-run' && <FirstRun />}
+          <Toasts />
+        </div>
+        {screen === 'chat' && <Composer />}
+      </main>
+      <OpenDialog />
+    </div>
+  );
+}
+
+/** Null until it is known which, so that neither flashes by on the way to the other. */
+function useScreen(): 'chat' | 'first-run' | null {
+  const isStarted = useCurrent(({ id }) => id !== null);
+  const hasAccount = useAccounts((list) => list && list.accounts.length > 0);
+  const hasConversation = useList(({ conversations }) => conversations && conversations.length > 0);
+  if (isStarted || hasAccount || hasConversation) return 'chat';
+  return hasAccount === null || hasConversation === null ? null : 'first-run';
+}
+
+function Reading(): ReactNode {
+  const { id, conversation } = useCurrent();
+  if (id !== null) return conversation && <Transcript key={id} conversation={conversation} />;
+  return (
+    <div className="empty">
+      <Logo size={40} />
+      <h1>Start anywhere. Keep going.</h1>
+      <p>When a conversation outgrows the model, fold its past into a checkpoint. Every word stays here to read.</p>
+    </div>
+  );
+}
+
+function OpenDialog(): ReactNode {
+  const dialog = useDialog();
+  return dialog && <Dialogs dialog={dialog} />;
+}

@@ -1,0 +1,29 @@
+import { CircleAlert, Info } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { useJobs } from '../compaction/jobs.ts';
+import { JobToast } from '../compaction/JobToast.tsx';
+import { dismissNotice, useNotices } from '../ui/notices.ts';
+import { Toast } from '../ui/Toast.tsx';
+
+export function Toasts(): ReactNode {
+  const jobs = useJobs();
+  const notices = useNotices();
+  return (
+    <section className="toasts" aria-label="Notifications" aria-live="polite">
+      {jobs.map((job) => (
+        <JobToast key={job.id} job={job} />
+      ))}
+      {notices.map((notice) => (
+        <Toast
+          key={notice.text}
+          icon={notice.isError ? <CircleAlert size={16} /> : <Info size={16} />}
+          isError={notice.isError}
+          onDismiss={() => dismissNotice(notice)}
+        >
+          <p>{notice.text}</p>
+          {notice.detail && <p className="toast-detail">{notice.detail}</p>}
+        </Toast>
+      ))}
+    </section>
+  );
+}

@@ -1,0 +1,32 @@
+import { Menu as Base } from '@base-ui/react/menu';
+import type { ReactNode } from 'react';
+import type { PopupProps } from './popup.ts';
+import './popup.css';
+
+export interface MenuItem {
+  label: string;
+  hint?: string;
+  isDisabled?: boolean;
+  run: () => void;
+}
+
+export function Menu({ label, items, anchor, onClose }: PopupProps & { label: string; items: MenuItem[] }): ReactNode {
+  return (
+    <Base.Root open onOpenChange={onClose}>
+      <Base.Portal>
+        <Base.Positioner anchor={anchor} align="end" sideOffset={4}>
+          <Base.Popup className="popup" aria-label={label} finalFocus={() => anchor}>
+            {items.map((item) => (
+              <Base.Item key={item.label} className="popup-item" disabled={item.isDisabled} onClick={item.run}>
+                {item.label}
+                <span className="popup-hint" aria-hidden>
+                  {item.hint}
+                </span>
+              </Base.Item>
+            ))}
+          </Base.Popup>
+        </Base.Positioner>
+      </Base.Portal>
+    </Base.Root>
+  );
+}
