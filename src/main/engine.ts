@@ -1,6 +1,18 @@
-import type { Router } from '@orpc/server';
-import type { contract } from '../shared/contract.ts';
-import type { Clock } from './clock.ts';
+import { Accounts } from './accounts/accounts.ts';
+import { type Keychain, systemKeychain } from './accounts/keychain.ts';
+import { type EngineRouter, createRouter } from './api/router.ts';
+import { Chat } from './chat/chat.ts';
+import { type Clock, systemClock } from './clock.ts';
+import { Jobs } from './compaction/jobs.ts';
+import { Events } from './events.ts';
+import { Provider } from './provider/client.ts';
+import { Models } from './provider/models.ts';
+import type { Services } from './services.ts';
+import { SettingsFile } from './settings/file.ts';
+import { AccountTable } from './store/accounts.ts';
+import { openStore } from './store/store.ts';
+import type { Tool } from './tools/tool.ts';
+import { Upkeep } from './upkeep.ts';
 
 export interface EngineOptions {
   dataFolder: string;
@@ -9,13 +21,48 @@ export interface EngineOptions {
   /** The process's variables: the environment account, endpoint overrides, PLEAT_DEMO. */
   environment: Record<string, string | undefined>;
   clock?: Clock;
+  keychain?: Keychain;
+  tools?: readonly Tool[];
 }
 
 export interface Engine {
-  router: Router<typeof contract, object>;
+  router: EngineRouter;
   /** Stops turns and jobs, keeps what they had, and lets go of the data folder. */
   close(): Promise<void>;
 }
 
 /** Takes the data folder's lock, or throws a PleatError that says why it cannot. */
-export declare function startEngine(options: EngineOptions): Engine;
+export function startEngine(options: EngineOptions): Engine {
+  const { dataFolder, version, fetch, environment, clock = systemClock, keychain = systemKeychain(), tools = [] } = options;
+  const store = openStore(dataFolder, 'host');
+  const events = new Events();
+  const settings = new SettingsFile(dataFolder, () => events.publish({ type: 'settings' }));
+  const provider = new Provider(fetch, version);
+  const models = new Models(provider, store.meta);
+  const accounts = new Accounts({
+    table: new AccountTable(store.sql.db),
+    keychain,
+    fetch,
+    clock,
+    environment,
+    checkKey: (credential, signal) => provider.checkKey(credential, signal),
+    onChange: () => events.publish({ type: 'accounts' }),
+  });
+  const services: Services = { store, clock, events, settings, provider, models, accounts, tools };
+  const jobs = new Jobs(services);
+  const chat = new Chat(services);
+  chat.settleInterrupted();
+  const upkeep = new Upkeep(services);
+  const about = { version, dataFolder, isDemo: environment.PLEAT_DEMO === '1' };
+
+  return {
+    router: createRouter({ ...services, chat, jobs, about, purge: () => upkeep.purge() }),
+    async close() {
+      models.close();
+      await Promise.all([chat.close(), jobs.close()]);
+      await accounts.close();
+      upkeep.close();
+      store.close();
+    },
+  };
+}

@@ -15,6 +15,9 @@ export const settingsSchema = z.looseObject({
   model: z.string().trim().min(1).optional(),
   instructions: z.string().optional(),
   contextWindow: z.int().min(1000).optional(),
+  verbosity: z.enum(['low', 'medium', 'high']).optional(),
+  serviceTier: z.enum(['auto', 'default', 'flex', 'priority']).optional(),
+  temperature: z.number().min(0).max(2).optional(),
   compaction: compactionSchema.optional(),
 });
 

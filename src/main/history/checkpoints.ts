@@ -9,6 +9,8 @@ export interface Checkpoint extends CheckpointSummary {
   depth: number;
   /** The checkpoint that opened the window before. */
   previous: number | null;
+  /** The number of the window that it opens. The one before any checkpoint is 0. */
+  windowNumber: number;
   /** Who can read its encrypted item. Null when anyone can read all of it. */
   identity: string | null;
   /** The fingerprint of the context that it was made from. */

@@ -8,7 +8,8 @@ export type NewCheckpoint = Omit<Checkpoint, 'id' | 'depth' | 'messages'>;
 
 const SUMMARY = `id, depth, strategy, messages, tokens_before AS tokensBefore, tokens_after AS tokensAfter,
   created_at AS createdAt`;
-const WHOLE = `${SUMMARY}, anchor, previous, identity, input_hash AS inputHash, state, model, items`;
+const WHOLE = `${SUMMARY}, anchor, previous, window_number AS windowNumber, identity,
+  input_hash AS inputHash, state, model, items`;
 const ON_BRANCH = `FROM checkpoint CROSS JOIN span ON span.segment = checkpoint.segment AND depth <= last_depth
   WHERE checkpoint.conversation = @conversation AND state = @state`;
 /** An unknown identity, as when the account is gone, is shown everything and sent nothing. */
@@ -34,10 +35,10 @@ export class Checkpoints {
     return this.#sql.write(() => {
       if (checkpoint.state === 'applied') this.#conversations.raiseRevision(conversation);
       return this.#sql.insert(
-        `INSERT INTO checkpoint (conversation, anchor, segment, depth, previous, identity, input_hash, state, strategy,
-           model, messages, tokens_before, tokens_after, created_at, items)
-         SELECT @conversation, id, segment, depth, @previous, @identity, @inputHash, @state, @strategy,
-           @model, total_messages, @tokensBefore, @tokensAfter, @createdAt, @items FROM entry WHERE id = @anchor`,
+        `INSERT INTO checkpoint (conversation, anchor, segment, depth, previous, window_number, identity, input_hash,
+           state, strategy, model, messages, tokens_before, tokens_after, created_at, items)
+         SELECT @conversation, id, segment, depth, @previous, @windowNumber, @identity, @inputHash,
+           @state, @strategy, @model, total_messages, @tokensBefore, @tokensAfter, @createdAt, @items FROM entry WHERE id = @anchor`,
         { ...checkpoint, conversation, items: JSON.stringify(checkpoint.items) },
       );
     });

@@ -87,6 +87,7 @@ const MIGRATIONS: readonly string[] = [
     segment INTEGER NOT NULL,
     depth INTEGER NOT NULL,
     previous INTEGER,
+    window_number INTEGER NOT NULL,
     identity TEXT,
     input_hash TEXT NOT NULL,
     state TEXT NOT NULL,

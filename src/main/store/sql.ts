@@ -1,4 +1,5 @@
 import type { Database, Statement } from 'better-sqlite3';
+import { PleatError } from '../../shared/errors.ts';
 
 /** A connection that prepares each statement once. */
 export class Sql {
@@ -35,12 +36,12 @@ export class Sql {
 
   /** Returns how many rows changed. */
   run(source: string, ...parameters: unknown[]): number {
-    return this.prepare(source).run(...parameters).changes;
+    return saving(() => this.prepare(source).run(...parameters).changes);
   }
 
   /** Returns the new row's id. */
   insert(source: string, ...parameters: unknown[]): number {
-    return Number(this.prepare(source).run(...parameters).lastInsertRowid);
+    return saving(() => Number(this.prepare(source).run(...parameters).lastInsertRowid));
   }
 
   /** Until it closes, this connection reads the database as it is now, whatever other processes write. */
@@ -50,6 +51,16 @@ export class Sql {
 
   /** One `BEGIN IMMEDIATE` transaction, or a part of the one under way. */
   write<T>(work: () => T): T {
-    return (this.db.inTransaction ? work() : this.#transaction(work)) as T;
+    return (this.db.inTransaction ? work() : saving(() => this.#transaction(work))) as T;
+  }
+}
+
+function saving<T>(write: () => T): T {
+  try {
+    return write();
+  } catch (error) {
+    if (!(error instanceof Error) || error.name !== 'SqliteError') throw error;
+    const message = 'Pleat could not save. Check that the disk has room and that the data folder can be written to.';
+    throw new PleatError('storage', message, error.message);
   }
 }

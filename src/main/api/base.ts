@@ -1,0 +1,37 @@
+import { ORPCError, ValidationError, implement } from '@orpc/server';
+import { contract } from '../../shared/contract.ts';
+import { PleatError, type Problem, toProblem } from '../../shared/errors.ts';
+import type { Chat } from '../chat/chat.ts';
+import type { Jobs } from '../compaction/jobs.ts';
+import type { Services } from '../services.ts';
+
+export interface Parts extends Services {
+  chat: Chat;
+  jobs: Jobs;
+  about: { version: string; dataFolder: string; isDemo: boolean };
+  /** Starts taking deleted text out of the file. */
+  purge(this: void): void;
+}
+
+export function toWireError(error: unknown): ORPCError<string, Problem> {
+  const issue = error instanceof ORPCError && error.cause instanceof ValidationError ? error.cause.issues[0] : undefined;
+  const problem = toProblem(issue ? new PleatError('invalid-input', issue.message) : error);
+  return new ORPCError('PROBLEM', { message: problem.message, data: problem });
+}
+
+/** A stream fails after its handler has returned, where the middleware cannot see it. */
+export async function* withWireErrors<T>(stream: AsyncGenerator<T>): AsyncGenerator<T> {
+  try {
+    yield* stream;
+  } catch (error) {
+    throw toWireError(error);
+  }
+}
+
+export const api = implement(contract).use(async ({ next }) => {
+  try {
+    return await next();
+  } catch (error) {
+    throw toWireError(error);
+  }
+});

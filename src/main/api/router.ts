@@ -1,0 +1,112 @@
+import type { Router } from '@orpc/server';
+import type { contract } from '../../shared/contract.ts';
+import { findAccess, resolve, resolveWith } from '../chat/resolve.ts';
+import { readMeter } from '../compaction/meter.ts';
+import { publishConversation } from '../services.ts';
+import { readPage } from '../store/transcript.ts';
+import { type Parts, api, withWireErrors } from './base.ts';
+
+export type EngineRouter = Router<typeof contract, object>;
+
+function conversationRoutes(parts: Parts): EngineRouter['conversations'] {
+  const { store, events, clock, accounts, chat, jobs } = parts;
+  const routes = api.conversations;
+  return {
+    list: routes.list.handler(({ input }) => store.conversations.list(input.limit, input.after)),
+    get: routes.get.handler(({ input }) => store.conversations.get(input.conversation)),
+    create: routes.create.handler(({ input }) => {
+      const conversation = store.conversations.create(clock.now(), { ...input, account: input.account ?? accounts.defaultId() });
+      events.publish({ type: 'conversation', conversation });
+      return conversation;
+    }),
+    update: routes.update.handler(({ input: { conversation, changes } }) => {
+      store.write(() => {
+        store.conversations.update(store.conversations.get(conversation).id, changes);
+        if (changes.title) store.conversations.claimTitle(conversation);
+      });
+      publishConversation(parts, conversation);
+      events.publish({ type: 'history', conversation });
+    }),
+    delete: routes.delete.handler(async ({ input: { conversation } }) => {
+      store.conversations.markDeleted(conversation);
+      jobs.cancel(conversation);
+      jobs.dismiss(conversation);
+      events.publish({ type: 'conversation-deleted', conversation });
+      await chat.stop(conversation);
+      parts.purge();
+    }),
+    meter: routes.meter.handler(({ input }) => {
+      const chosen = { id: '', ...(input.conversation && store.conversations.get(input.conversation)), ...input.options };
+      return readMeter(parts, resolveWith(parts, chosen, findAccess(parts, chosen.account)));
+    }),
+  };
+}
+
+function transcriptRoutes(parts: Parts): EngineRouter['transcript'] {
+  const { store, chat } = parts;
+  return {
+    page: api.transcript.page.handler(({ input }) => {
+      const { id, account, transcriptMode } = store.conversations.get(input.conversation);
+      const page = readPage(store, { ...input, mode: transcriptMode, identity: findAccess(parts, account)?.identity ?? null });
+      for (const row of page.rows) if (row.kind !== 'checkpoint') row.text = chat.liveText(id, row.id) ?? row.text;
+      return page;
+    }),
+    showVersion: api.transcript.showVersion.handler(({ input }) => chat.showVersion(input.conversation, input.entry, input.index)),
+  };
+}
+
+function compactionRoutes(parts: Parts): EngineRouter['compaction'] {
+  const { jobs } = parts;
+  const routes = api.compaction;
+  return {
+    start: routes.start.handler(({ input }) => jobs.start(resolve(parts, input.conversation), input.upTo)),
+    cancel: routes.cancel.handler(({ input }) => jobs.cancel(input.conversation)),
+    applyAnyway: routes.applyAnyway.handler(({ input }) => jobs.applyAnyway(resolve(parts, input.conversation))),
+    dismiss: routes.dismiss.handler(({ input }) => jobs.dismiss(input.conversation)),
+    jobs: routes.jobs.handler(() => jobs.list()),
+  };
+}
+
+function accountRoutes(parts: Parts): EngineRouter['accounts'] {
+  const { accounts, models } = parts;
+  const routes = api.accounts;
+  return {
+    list: routes.list.handler(() => accounts.list()),
+    addKey: routes.addKey.handler(({ input, signal }) => accounts.addKey(input, signal)),
+    signIn: routes.signIn.handler(({ input, signal = new AbortController().signal }) =>
+      withWireErrors(accounts.signIn(input.method, signal)),
+    ),
+    setDefault: routes.setDefault.handler(({ input }) => accounts.setDefault(input.account)),
+    remove: routes.remove.handler(({ input }) => accounts.remove(input.account)),
+    models: routes.models.handler(async ({ input }) => {
+      const access = findAccess(parts, input.account);
+      if (access) await models.discover(access);
+      return models.list(access);
+    }),
+  };
+}
+
+export function createRouter(parts: Parts): EngineRouter {
+  const { store, events, settings, chat } = parts;
+  return {
+    events: api.events.handler(({ signal }) => events.subscribe(signal)),
+    about: api.about.handler(() => parts.about),
+    conversations: conversationRoutes(parts),
+    transcript: transcriptRoutes(parts),
+    compaction: compactionRoutes(parts),
+    accounts: accountRoutes(parts),
+    drafts: {
+      get: api.drafts.get.handler(({ input }) => store.conversations.draft(input.conversation)),
+      save: api.drafts.save.handler(({ input }) => store.conversations.saveDraft(input.conversation, input.text)),
+    },
+    chat: {
+      send: api.chat.send.handler(({ input }) => chat.send(input.conversation, input.text, input.replacing)),
+      retry: api.chat.retry.handler(({ input }) => chat.retry(input.conversation, input.entry)),
+      stop: api.chat.stop.handler(({ input }) => chat.stop(input.conversation)),
+    },
+    settings: {
+      get: api.settings.get.handler(() => settings.read()),
+      save: api.settings.save.handler(({ input }) => settings.save(input)),
+    },
+  };
+}

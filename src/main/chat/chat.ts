@@ -1,0 +1,126 @@
+import { PleatError, type Problem, toProblem } from '../../shared/errors.ts';
+import { inputMessage } from '../history/items.ts';
+import { type Services, publishConversation } from '../services.ts';
+import { titleFrom, writeTitle } from './titles.ts';
+import { Turn } from './turn.ts';
+
+const INTERRUPTED: Problem = { code: 'interrupted', message: 'Pleat was closed before the reply was complete.' };
+
+/** Starts and stops turns, one to a conversation, and moves between branches. */
+export class Chat {
+  readonly #services: Services;
+  readonly #turns = new Map<string, { turn: Turn; ended: Promise<void> }>();
+  readonly #closing = new AbortController();
+
+  constructor(services: Services) {
+    this.#services = services;
+  }
+
+  /** Closes what the last process left open, keeping its text. */
+  settleInterrupted(): void {
+    const { store } = this.#services;
+    store.write(() => {
+      for (const { conversation, id, item } of store.entries.streaming()) store.entries.finish(conversation, id, item, 'failed');
+      for (const id of store.conversations.replying()) {
+        store.conversations.update(id, { isReplying: false, waitingFor: null, failure: INTERRUPTED });
+      }
+    });
+  }
+
+  send(conversation: string, text: string, replacing?: number): void {
+    const { store, clock } = this.#services;
+    if (!text.trim()) throw new PleatError('invalid-input', 'Type a message first.');
+    this.#start(conversation, () => {
+      const edited = replacing === undefined ? undefined : store.branches.get(conversation, replacing);
+      if (edited && edited.kind !== 'user') throw new PleatError('invalid-input', 'Only your own messages can be edited.');
+      const item = inputMessage('user', text.toWellFormed());
+      store.entries.add(conversation, { item, parent: edited?.parent, createdAt: clock.now() });
+      if (!edited) store.conversations.saveDraft(conversation, '');
+      if (!store.conversations.get(conversation).title) store.conversations.update(conversation, { title: titleFrom(text) });
+    });
+  }
+
+  /** A turn that broke off after a tool goes on from there, so that the tool does not run twice. */
+  retry(conversation: string, entry?: number): void {
+    const { branches } = this.#services.store;
+    this.#start(conversation, () => {
+      const from = entry === undefined ? branches.head(conversation) : branches.get(conversation, entry);
+      if (entry === undefined && from?.kind === 'output') return;
+      const start = branches.turnStart(from);
+      if (!start) throw new PleatError('invalid-input', 'There is no message to answer yet.');
+      if (start.id !== branches.head(conversation)?.id) branches.moveHead(conversation, start.id);
+    });
+  }
+
+  showVersion(conversation: string, entry: number, index: number): void {
+    const { store, events } = this.#services;
+    this.#requireIdle(conversation);
+    store.write(() => {
+      const sibling = store.branches.siblings(conversation, store.branches.get(conversation, entry).id)[index];
+      if (sibling === undefined) throw new PleatError('not-found', 'There is no such version of this message.');
+      store.branches.moveHead(conversation, store.branches.newestLeaf(conversation, sibling));
+      store.conversations.update(conversation, { failure: null });
+    });
+    events.publish({ type: 'history', conversation });
+    publishConversation(this.#services, conversation);
+  }
+
+  async stop(conversation: string): Promise<void> {
+    const running = this.#turns.get(conversation);
+    running?.turn.stop();
+    await running?.ended;
+  }
+
+  liveText(conversation: string, entry: number): string | undefined {
+    return this.#turns.get(conversation)?.turn.reply?.liveText(entry);
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    await Promise.all([...this.#turns.keys()].map((conversation) => this.stop(conversation)));
+  }
+
+  #requireIdle(conversation: string): void {
+    this.#services.store.conversations.get(conversation);
+    if (this.#turns.has(conversation)) throw new PleatError('busy', 'A reply is still being written. Wait for it, or stop it.');
+  }
+
+  /** The change to history and the mark of a running turn reach the disk together, before any request leaves. */
+  #start(conversation: string, changeHistory: () => void): void {
+    const { store, clock, events } = this.#services;
+    this.#requireIdle(conversation);
+    store.write(() => {
+      changeHistory();
+      store.conversations.update(conversation, { isReplying: true, failure: null, updatedAt: clock.now() });
+    });
+    events.publish({ type: 'history', conversation });
+    publishConversation(this.#services, conversation);
+    const turn = new Turn(this.#services, conversation);
+    const ended = turn.run().then(
+      () => {
+        this.#end(conversation, null);
+        writeTitle(this.#services, conversation, this.#closing.signal).catch(() => {});
+      },
+      (error: unknown) => {
+        const stopped = this.#closing.signal.aborted ? INTERRUPTED : null;
+        this.#end(conversation, turn.signal.aborted ? stopped : toProblem(error));
+      },
+    );
+    this.#turns.set(conversation, { turn, ended });
+  }
+
+  #end(id: string, failure: Problem | null): void {
+    const { store, events } = this.#services;
+    this.#turns.delete(id);
+    const changes = { isReplying: false, waitingFor: null, failure };
+    try {
+      store.conversations.update(id, changes);
+    } catch (error) {
+      // With the disk refusing, the windows must still hear that the turn is over.
+      changes.failure = toProblem(error);
+    }
+    const conversation = store.conversations.find(id);
+    events.publish({ type: 'history', conversation: id });
+    if (conversation) events.publish({ type: 'conversation', conversation: { ...conversation, ...changes } });
+  }
+}

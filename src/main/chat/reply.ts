@@ -1,0 +1,110 @@
+import type { EntryStatus } from '../../shared/transcript.ts';
+import type { EffectiveRequest } from '../compaction/effective-request.ts';
+import { kindOf } from '../history/entries.ts';
+import { type EntryItem, type Item, assistantMessage, reasoningSummary, textOf } from '../history/items.ts';
+import type { StreamListener } from '../provider/stream.ts';
+import type { Services } from '../services.ts';
+
+/** Windows get streamed text at about the pace of a screen, and the disk twice a second. */
+const PUBLISH_MS = 33;
+const SAVE_MS = 500;
+
+interface OpenEntry {
+  id: number;
+  kind: 'assistant' | 'reasoning';
+  text: string;
+  published: number;
+  saved: number;
+}
+
+const itemOf = ({ kind, text }: Pick<OpenEntry, 'kind' | 'text'>): EntryItem =>
+  kind === 'assistant' ? assistantMessage(text) : reasoningSummary(text);
+
+/** Writes one response into the conversation as it streams. */
+export class Reply implements StreamListener {
+  readonly #services: Services;
+  readonly #effective: EffectiveRequest;
+  /** Some servers close a reply's reasoning only after its text, so two can be open. */
+  #open: OpenEntry[] = [];
+  #publishTimer: NodeJS.Timeout | undefined;
+  #saveTimer: NodeJS.Timeout | undefined;
+  /** The newest entry that it has added. */
+  lastEntry: number | undefined;
+
+  constructor(services: Services, effective: EffectiveRequest) {
+    this.#services = services;
+    this.#effective = effective;
+  }
+
+  onText(kind: OpenEntry['kind'], text: string): void {
+    const entry = this.#open.find((open) => open.kind === kind);
+    if (!entry) {
+      const id = this.#add(itemOf({ kind, text }), 'streaming');
+      this.#open.push({ id, kind, text, published: text.length, saved: text.length });
+      return;
+    }
+    entry.text += text;
+    this.#publishTimer ??= setTimeout(() => this.#publish(), PUBLISH_MS);
+    this.#saveTimer ??= setTimeout(() => this.#saveQuietly(), SAVE_MS);
+  }
+
+  onItem(item: Item): void {
+    if (item.type === 'compaction' || kindOf(item) === 'user' || kindOf(item) === 'output') return;
+    const entry = this.#open.find((open) => open.kind === kindOf(item));
+    if (!entry) this.#add(item, 'done');
+    // What was shown is never taken back by an emptier copy.
+    else this.#finish(entry, item.type === 'message' && !textOf(item) ? itemOf(entry) : item, 'done');
+  }
+
+  /** The text so far of an entry that is still open, which is newer than the disk's. */
+  liveText(id: number): string | undefined {
+    return this.#open.find((entry) => entry.id === id)?.text;
+  }
+
+  /** Closes what is still open, with the text that it has. */
+  end(status: Exclude<EntryStatus, 'streaming'>): void {
+    clearTimeout(this.#saveTimer);
+    this.#publish();
+    for (const entry of this.#open) this.#finish(entry, itemOf(entry), status);
+  }
+
+  #add(item: EntryItem, status: EntryStatus): number {
+    const { store, clock, events } = this.#services;
+    const { conversation, access, options } = this.#effective;
+    const identity = item.type === 'reasoning' ? access.identity : null;
+    this.lastEntry = store.entries.add(conversation, { item, status, identity, model: options.model.id, createdAt: clock.now() });
+    events.publish({ type: 'history', conversation });
+    return this.lastEntry;
+  }
+
+  #finish(entry: OpenEntry, item: EntryItem, status: EntryStatus): void {
+    const { conversation } = this.#effective;
+    this.#publish();
+    this.#services.store.entries.finish(conversation, entry.id, item, status);
+    this.#open = this.#open.filter((open) => open !== entry);
+    this.#services.events.publish({ type: 'history', conversation });
+  }
+
+  #publish(): void {
+    clearTimeout(this.#publishTimer);
+    this.#publishTimer = undefined;
+    const { conversation } = this.#effective;
+    for (const entry of this.#open) {
+      const { id, published: offset, text } = entry;
+      if (offset < text.length) this.#services.events.publish({ type: 'text', conversation, entry: id, offset, text: text.slice(offset) });
+      entry.published = text.length;
+    }
+  }
+
+  #saveQuietly(): void {
+    this.#saveTimer = undefined;
+    try {
+      for (const entry of this.#open) {
+        if (entry.saved < entry.text.length) this.#services.store.entries.saveProgress(entry.id, itemOf(entry));
+        entry.saved = entry.text.length;
+      }
+    } catch {
+      // The text is still held here. Finishing the entry writes it again, and reports the fault if it lasts.
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import type { ConversationOptions } from '../../shared/conversations.ts';
+import { hasCode } from '../../shared/errors.ts';
+import type { Access } from '../accounts/accounts.ts';
+import type { EffectiveRequest } from '../compaction/effective-request.ts';
+import type { Services } from '../services.ts';
+
+const DEFAULT_INSTRUCTIONS = 'You are a helpful assistant. Format your answers in Markdown where that helps.';
+
+/** Null when the account is gone: its conversations can still be read and measured. */
+export function findAccess({ accounts }: Services, account: string | null | undefined): Access | null {
+  try {
+    return accounts.access(account ?? null);
+  } catch (error) {
+    if (hasCode(error, 'no-account')) return null;
+    throw error;
+  }
+}
+
+/** A conversation's own choices, then the settings, then the defaults. */
+export function resolveWith<A extends Access | null>(
+  { settings, models, tools }: Services,
+  chosen: Partial<ConversationOptions> & { id: string },
+  access: A,
+): EffectiveRequest<A> {
+  const { model: defaultModel, instructions, contextWindow, compaction = {}, ...rest } = settings.current;
+  const model = models.get(access, chosen.model ?? defaultModel);
+  return {
+    conversation: chosen.id,
+    access,
+    window: models.workingWindow(access, model, contextWindow),
+    compaction,
+    options: {
+      conversation: chosen.id,
+      model,
+      instructions: [instructions, chosen.instructions].filter((text) => text?.trim()).join('\n\n') || DEFAULT_INSTRUCTIONS,
+      effort: chosen.effort ?? null,
+      tools,
+      verbosity: rest.verbosity,
+      serviceTier: rest.serviceTier,
+      temperature: rest.temperature,
+    },
+  };
+}
+
+/** For a request that is about to be made. From here on the conversation stays with its account. */
+export function resolve(services: Services, id: string): EffectiveRequest {
+  const conversation = services.store.conversations.get(id);
+  const access = services.accounts.access(conversation.account);
+  if (!conversation.account) services.store.conversations.update(id, { account: access.account.id });
+  return resolveWith(services, conversation, access);
+}

@@ -1,0 +1,102 @@
+import { PleatError } from '../../shared/errors.ts';
+import { unlessAborted } from '../abort.ts';
+import { type EffectiveRequest, overheadTokens, recordUsage } from '../compaction/effective-request.ts';
+import { itemsOf } from '../history/context.ts';
+import { type Item, type ToolCall, toolOutput } from '../history/items.ts';
+import { countItems, sumTokens } from '../history/tokens.ts';
+import { buildRequest } from '../provider/request.ts';
+import { Budget, withRetries } from '../provider/retries.ts';
+import { type Services, publishConversation } from '../services.ts';
+import { readContext } from '../store/context.ts';
+import { Reply } from './reply.ts';
+import { resolve } from './resolve.ts';
+
+/** Answers the head of a conversation: a request, then the tools that it calls, until the model has no more to call. */
+export class Turn {
+  readonly #services: Services;
+  readonly #conversation: string;
+  readonly #controller = new AbortController();
+  readonly #budget = new Budget();
+  #waitingFor: string | null = null;
+  reply: Reply | undefined;
+
+  constructor(services: Services, conversation: string) {
+    this.#services = services;
+    this.#conversation = conversation;
+  }
+
+  get signal(): AbortSignal {
+    return this.#controller.signal;
+  }
+
+  stop(): void {
+    this.#controller.abort();
+  }
+
+  async run(): Promise<void> {
+    await this.#services.models.discover(resolve(this.#services, this.#conversation).access);
+    for (;;) {
+      const output = await this.#request(resolve(this.#services, this.#conversation));
+      const calls = output.filter((item) => item.type === 'function_call');
+      if (calls.length === 0) return;
+      for (const call of calls) await this.#runTool(call);
+    }
+  }
+
+  async #request(effective: EffectiveRequest): Promise<Item[]> {
+    const { store, clock, provider } = this.#services;
+    const { conversation, access, options } = effective;
+    const { credential, identity } = access;
+    const { signal } = this;
+    const { checkpoint, parts } = readContext(store, { conversation, identity, now: clock.now() });
+    const windowNumber = checkpoint?.windowNumber ?? 0;
+    const request = buildRequest({ kind: credential.kind, options, input: itemsOf(parts), purpose: 'turn', windowNumber });
+    const reply = (this.reply = new Reply(this.#services, effective));
+    const attempt = (): ReturnType<typeof provider.stream> => {
+      this.#waitFor(null);
+      return provider.stream(credential, request, signal, reply);
+    };
+    try {
+      const { items, usage } = await withRetries(attempt, {
+        clock,
+        signal,
+        budget: this.#budget,
+        canRetry: () => reply.lastEntry === undefined,
+        onRetry: ({ code }) => this.#waitFor(code === 'network' ? 'Reconnecting…' : 'The server is busy. Trying again…'),
+      });
+      reply.end('done');
+      if (reply.lastEntry === undefined) throw new PleatError('invalid-result', 'The model sent an empty reply. Try again.');
+      const estimate = overheadTokens(options) + sumTokens(parts) + countItems(items);
+      recordUsage(this.#services, effective, usage, { purpose: 'turn', entry: reply.lastEntry, checkpoint: checkpoint?.id, estimate });
+      return items;
+    } catch (error) {
+      reply.end(signal.aborted ? 'stopped' : 'failed');
+      throw error;
+    }
+  }
+
+  async #runTool(call: ToolCall): Promise<void> {
+    const { store, clock, events, tools } = this.#services;
+    const conversation = this.#conversation;
+    const { signal } = this;
+    let output: string;
+    try {
+      const tool = tools.find(({ name }) => name === call.name);
+      if (!tool) throw new Error(`There is no tool named ${call.name}.`);
+      const running = tool.run(JSON.parse(call.arguments || '{}'), { conversation, signal });
+      output = await unlessAborted(Promise.resolve(running), signal);
+    } catch (error) {
+      signal.throwIfAborted();
+      output = `The tool failed: ${error instanceof Error ? error.message : String(error)}`;
+    }
+    store.entries.add(conversation, { item: toolOutput(call.call_id, output), createdAt: clock.now() });
+    events.publish({ type: 'history', conversation });
+  }
+
+  #waitFor(waitingFor: string | null): void {
+    if (waitingFor === this.#waitingFor) return;
+    this.#waitingFor = waitingFor;
+    this.#services.store.conversations.update(this.#conversation, { waitingFor });
+    publishConversation(this.#services, this.#conversation);
+  }
+}

@@ -1,0 +1,34 @@
+import type { Settings } from '../../shared/settings.ts';
+import type { Access } from '../accounts/accounts.ts';
+import { countText } from '../history/tokens.ts';
+import { type Usage, costOf } from '../provider/catalogue.ts';
+import type { RequestOptions } from '../provider/request.ts';
+import type { Services } from '../services.ts';
+import type { UsageRecord } from '../store/usage.ts';
+
+/** How a conversation's next turn would be sent. Compaction starts from the same. */
+export interface EffectiveRequest<A extends Access | null = Access> {
+  conversation: string;
+  access: A;
+  options: RequestOptions;
+  /** The working window, in tokens. */
+  window: number;
+  compaction: NonNullable<Settings['compaction']>;
+}
+
+/** What every request carries besides history. */
+export function overheadTokens({ instructions, tools }: RequestOptions): number {
+  return countText(instructions) + (tools.length > 0 ? countText(JSON.stringify(tools)) : 0);
+}
+
+export function recordUsage(
+  { store, clock }: Services,
+  { conversation, access, options: { model } }: EffectiveRequest,
+  usage: Usage | null,
+  details: Pick<UsageRecord, 'purpose' | 'entry' | 'checkpoint' | 'estimate'>,
+): void {
+  if (!usage) return;
+  const cost = model.price && access.credential.kind === 'api-key' ? costOf(usage, model.price) : null;
+  const record = { ...usage, ...details, identity: access.identity, model: model.id, cost, createdAt: clock.now() };
+  store.usage.record(conversation, record);
+}

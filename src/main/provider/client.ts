@@ -1,0 +1,131 @@
+import type { OpenAI } from 'openai';
+import type { ResponseCompactParams, ResponseCreateParamsStreaming } from 'openai/resources/responses/responses';
+import { PleatError, hasCode } from '../../shared/errors.ts';
+import { unlessAborted } from '../abort.ts';
+import type { Credential } from './credential.ts';
+import { type Failure, ProviderError, cutShort, refusal, unreachable } from './errors.ts';
+import { parseItem, parseUsage } from './items.ts';
+import type { Request } from './request.ts';
+import { type Result, type StreamListener, readStream } from './stream.ts';
+
+/** The SDK's timeout ends at the headers. This one also covers a stream that stalls after them. */
+const SILENCE_LIMIT_MS = 10 * 60_000;
+/** The Codex backend lists the models that this version of its own client could use. */
+const CODEX_PROTOCOL_VERSION = '0.177.4';
+
+interface Exchange {
+  client: OpenAI;
+  signal: AbortSignal;
+  toError(this: void, failure: Failure): Error;
+  onAlive(this: void): void;
+}
+
+/** Speaks the Responses API through the SDK, and turns every way of failing into a PleatError. */
+export class Provider {
+  readonly #fetch: typeof fetch;
+  readonly #version: string;
+
+  constructor(fetcher: typeof fetch, version: string) {
+    this.#fetch = fetcher;
+    this.#version = version;
+  }
+
+  stream(credential: Credential, { body, headers }: Request, signal: AbortSignal, listener?: StreamListener): Promise<Result> {
+    return this.#call(credential, signal, async ({ client, signal, toError, onAlive }) => {
+      const events = await client.responses.create(body as unknown as ResponseCreateParamsStreaming, { headers, signal });
+      return readStream(events, listener, toError, onAlive);
+    });
+  }
+
+  compact(credential: Credential, { body, headers }: Request, signal: AbortSignal): Promise<Result> {
+    return this.#call(credential, signal, async ({ client, signal }) => {
+      const reply: { output?: unknown; usage?: unknown } | null = await client.responses.compact(
+        body as unknown as ResponseCompactParams,
+        { headers, signal },
+      );
+      const output: unknown[] = Array.isArray(reply?.output) ? reply.output : [];
+      return { items: output.flatMap((raw) => parseItem(raw) ?? []), usage: parseUsage(reply?.usage) };
+    });
+  }
+
+  listModels(credential: Credential, signal?: AbortSignal): Promise<unknown> {
+    const query = credential.kind === 'codex' ? { client_version: CODEX_PROTOCOL_VERSION } : undefined;
+    return this.#call(credential, signal, ({ client, signal }) => client.get('/models', { query, signal, timeout: 15_000 }));
+  }
+
+  /** A key may be barred from listing models, and a server may have no list. Neither makes the key wrong. */
+  async checkKey(credential: Credential, signal?: AbortSignal): Promise<void> {
+    try {
+      await this.listModels(credential, signal);
+    } catch (error) {
+      if (!(error instanceof ProviderError)) throw error;
+      if (error.status === 404) {
+        const message = `There is no API at ${credential.baseUrl}. Check the base URL: it usually ends in /v1.`;
+        throw new PleatError('invalid-input', message, error.detail);
+      }
+      if (error.code === 'unauthorized' && !error.detail?.includes('Missing scopes')) {
+        const message = `${new URL(credential.baseUrl).host} did not accept this API key. Check it and paste it again.`;
+        throw new PleatError('unauthorized', message, error.detail);
+      }
+    }
+  }
+
+  async #call<T>(credential: Credential, signal: AbortSignal | undefined, send: (exchange: Exchange) => Promise<T>): Promise<T> {
+    const token = await unlessAborted(credential.token(), signal);
+    try {
+      return await this.#exchange(credential, token, signal, send);
+    } catch (error) {
+      if (!hasCode(error, 'unauthorized')) throw error;
+      const renewed = await unlessAborted(credential.token(token), signal);
+      if (renewed === token) throw error;
+      return this.#exchange(credential, renewed, signal, send);
+    }
+  }
+
+  async #exchange<T>(
+    credential: Credential,
+    token: string,
+    outer: AbortSignal | undefined,
+    send: (exchange: Exchange) => Promise<T>,
+  ): Promise<T> {
+    // Loaded on first use, to keep it out of start-up.
+    const sdk = await import('openai');
+    outer?.throwIfAborted();
+    const controller = new AbortController();
+    const abort = (): void => controller.abort();
+    const silence = setTimeout(abort, SILENCE_LIMIT_MS);
+    outer?.addEventListener('abort', abort);
+    const toError = (failure: Failure): Error => refusal(failure, credential, token);
+    try {
+      const client = new sdk.OpenAI({
+        // The SDK wants a key even where the server does not.
+        apiKey: token || 'none',
+        baseURL: credential.baseUrl,
+        adminAPIKey: null,
+        organization: null,
+        project: null,
+        maxRetries: 0,
+        logLevel: 'off',
+        fetch: this.#fetch,
+        fetchOptions: { redirect: 'error' },
+        defaultHeaders: {
+          'user-agent': `pleat/${this.#version}`,
+          ...(credential.kind === 'codex' && { originator: 'pleat', 'chatgpt-account-id': credential.chatGptAccount }),
+        },
+      });
+      return await send({ client, signal: controller.signal, toError, onAlive: () => void silence.refresh() });
+    } catch (error) {
+      outer?.throwIfAborted();
+      if (controller.signal.aborted) throw cutShort('The server was silent for ten minutes.');
+      if (error instanceof PleatError) throw error;
+      if (error instanceof sdk.APIConnectionError) throw unreachable(error, credential, token);
+      if (error instanceof sdk.APIError) throw toError(error as Failure);
+      if (error instanceof SyntaxError) throw new PleatError('invalid-result', 'The server sent something unreadable. Check its base URL.');
+      throw cutShort(error instanceof Error ? error.message : undefined);
+    } finally {
+      clearTimeout(silence);
+      outer?.removeEventListener('abort', abort);
+    }
+  }
+}
+

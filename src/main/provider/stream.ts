@@ -1,0 +1,75 @@
+import type { ResponseStreamEvent } from 'openai/resources/responses/responses';
+import { PleatError } from '../../shared/errors.ts';
+import type { Item } from '../history/items.ts';
+import type { Usage } from './catalogue.ts';
+import { type Failure, cutShort } from './errors.ts';
+import { parseItem, parseUsage } from './items.ts';
+
+export interface Result {
+  items: Item[];
+  usage: Usage | null;
+}
+
+export interface StreamListener {
+  onText(kind: 'assistant' | 'reasoning', text: string): void;
+  onItem(item: Item): void;
+}
+
+/** The SDK's loop also ends quietly on an abort, an early close or a failure. Only `response.completed` is success. */
+export async function readStream(
+  events: AsyncIterable<ResponseStreamEvent>,
+  listener: StreamListener | undefined,
+  toError: (failure: Failure) => Error,
+  onAlive: () => void,
+): Promise<Result> {
+  const items: Item[] = [];
+  const take = (raw: unknown): void => {
+    const item = parseItem(raw);
+    if (!item) return;
+    items.push(item);
+    listener?.onItem(item);
+  };
+
+  for await (const event of events) {
+    onAlive();
+    switch (event.type) {
+      case 'response.output_text.delta':
+      case 'response.refusal.delta':
+        listener?.onText('assistant', event.delta);
+        break;
+      case 'response.output_item.added':
+        if (event.item.type === 'reasoning') listener?.onText('reasoning', '');
+        break;
+      case 'response.reasoning_summary_part.added':
+        if (event.summary_index > 0) listener?.onText('reasoning', '\n\n');
+        break;
+      case 'response.reasoning_summary_text.delta':
+      case 'response.reasoning_text.delta':
+        listener?.onText('reasoning', event.delta);
+        break;
+      case 'response.output_item.done':
+        take(event.item);
+        break;
+      case 'response.completed':
+        // The Codex backend leaves this list empty, and some servers send nothing but it.
+        if (items.length === 0) (event.response.output as unknown[] | undefined)?.forEach(take);
+        return { items, usage: parseUsage(event.response.usage) };
+      case 'response.incomplete':
+        throw incomplete(event.response.incomplete_details?.reason);
+      case 'response.failed':
+        throw toError({ error: event.response.error });
+      case 'error':
+        throw toError({ error: event });
+      default:
+    }
+  }
+  throw cutShort();
+}
+
+function incomplete(reason: string | undefined): PleatError {
+  const message =
+    reason === 'content_filter'
+      ? "The provider's content filter cut the answer off."
+      : 'The answer was cut off at the longest that the model can write.';
+  return new PleatError('incomplete', message, reason);
+}

@@ -1,0 +1,25 @@
+import type { Accounts } from './accounts/accounts.ts';
+import type { Clock } from './clock.ts';
+import type { Events } from './events.ts';
+import type { Provider } from './provider/client.ts';
+import type { Models } from './provider/models.ts';
+import type { SettingsFile } from './settings/file.ts';
+import type { Store } from './store/store.ts';
+import type { Tool } from './tools/tool.ts';
+
+/** What turns and jobs are built from. */
+export interface Services {
+  store: Store;
+  clock: Clock;
+  events: Events;
+  settings: SettingsFile;
+  provider: Provider;
+  models: Models;
+  accounts: Accounts;
+  tools: readonly Tool[];
+}
+
+export function publishConversation({ store, events }: Services, id: string): void {
+  const conversation = store.conversations.find(id);
+  if (conversation) events.publish({ type: 'conversation', conversation });
+}

@@ -1,0 +1,52 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { PleatError } from '../../shared/errors.ts';
+import { type Settings, type SettingsState, settingsSchema } from '../../shared/settings.ts';
+
+/** `settings.json`, which people also edit by hand, so each use looks whether it has changed. */
+export class SettingsFile {
+  readonly #onChange: () => void;
+  #state: SettingsState;
+  #stamp = '';
+
+  constructor(dataFolder: string, onChange: () => void) {
+    this.#state = { settings: {}, path: join(dataFolder, 'settings.json'), problem: null };
+    this.#onChange = onChange;
+  }
+
+  /** While the file is malformed, the settings are the last good ones. */
+  read(): SettingsState {
+    const { path } = this.#state;
+    const stats = statSync(path, { throwIfNoEntry: false });
+    const stamp = stats ? `${stats.ino}:${stats.mtimeMs}:${stats.size}` : '';
+    if (stamp === this.#stamp) return this.#state;
+    this.#stamp = stamp;
+    try {
+      this.#state = { settings: stats ? parse(readFileSync(path)) : {}, path, problem: null };
+    } catch (error) {
+      const detail = error instanceof Error ? error.message : String(error);
+      const message = `settings.json has a mistake, so it is not in use. Correct it or delete it: ${path}`;
+      this.#state = { ...this.#state, problem: { code: 'settings', message, detail } };
+    }
+    this.#onChange();
+    return this.#state;
+  }
+
+  get current(): Settings {
+    return this.read().settings;
+  }
+
+  save(settings: Settings): void {
+    const { path, problem } = this.read();
+    if (problem) throw new PleatError(problem.code, problem.message, problem.detail);
+    writeFileAtomic.sync(path, `${JSON.stringify(settings, null, 2)}\n`, { mode: 0o600 });
+    this.read();
+  }
+}
+
+function parse(bytes: Uint8Array): Settings {
+  const result = settingsSchema.safeParse(JSON.parse(new TextDecoder().decode(bytes).trim() || '{}'));
+  if (result.success) return result.data;
+  throw new Error(result.error.issues.map(({ path, message }) => `${path.join('.') || 'The file'}: ${message}`).join('; '));
+}
