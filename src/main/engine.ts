@@ -33,7 +33,15 @@ export interface Engine {
 
 /** Takes the data folder's lock, or throws a PleatError that says why it cannot. */
 export function startEngine(options: EngineOptions): Engine {
-  const { dataFolder, version, fetch, environment, clock = systemClock, keychain = systemKeychain(), tools = [] } = options;
+  const {
+    dataFolder,
+    version,
+    fetch,
+    environment,
+    clock = systemClock,
+    keychain = systemKeychain(),
+    tools = [],
+  } = options;
   const store = openStore(dataFolder, 'host');
   const events = new Events();
   const settings = new SettingsFile(dataFolder, () => events.publish({ type: 'settings' }));

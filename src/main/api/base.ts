@@ -14,7 +14,8 @@ export interface Parts extends Services {
 }
 
 export function toWireError(error: unknown): ORPCError<string, Problem> {
-  const issue = error instanceof ORPCError && error.cause instanceof ValidationError ? error.cause.issues[0] : undefined;
+  const issue =
+    error instanceof ORPCError && error.cause instanceof ValidationError ? error.cause.issues[0] : undefined;
   const problem = toProblem(issue ? new PleatError('invalid-input', issue.message) : error);
   return new ORPCError('PROBLEM', { message: problem.message, data: problem });
 }

@@ -15,7 +15,10 @@ function conversationRoutes(parts: Parts): EngineRouter['conversations'] {
     list: routes.list.handler(({ input }) => store.conversations.list(input.limit, input.after)),
     get: routes.get.handler(({ input }) => store.conversations.get(input.conversation)),
     create: routes.create.handler(({ input }) => {
-      const conversation = store.conversations.create(clock.now(), { ...input, account: input.account ?? accounts.defaultId() });
+      const conversation = store.conversations.create(clock.now(), {
+        ...input,
+        account: input.account ?? accounts.defaultId(),
+      });
       events.publish({ type: 'conversation', conversation });
       return conversation;
     }),
@@ -36,7 +39,11 @@ function conversationRoutes(parts: Parts): EngineRouter['conversations'] {
       parts.purge();
     }),
     meter: routes.meter.handler(({ input }) => {
-      const chosen = { id: '', ...(input.conversation && store.conversations.get(input.conversation)), ...input.options };
+      const chosen = {
+        id: '',
+        ...(input.conversation && store.conversations.get(input.conversation)),
+        ...input.options,
+      };
       return readMeter(parts, resolveWith(parts, chosen, findAccess(parts, chosen.account)));
     }),
   };
@@ -47,11 +54,17 @@ function transcriptRoutes(parts: Parts): EngineRouter['transcript'] {
   return {
     page: api.transcript.page.handler(({ input }) => {
       const { id, account, transcriptMode } = store.conversations.get(input.conversation);
-      const page = readPage(store, { ...input, mode: transcriptMode, identity: findAccess(parts, account)?.identity ?? null });
+      const page = readPage(store, {
+        ...input,
+        mode: transcriptMode,
+        identity: findAccess(parts, account)?.identity ?? null,
+      });
       for (const row of page.rows) if (row.kind !== 'checkpoint') row.text = chat.liveText(id, row.id) ?? row.text;
       return page;
     }),
-    showVersion: api.transcript.showVersion.handler(({ input }) => chat.showVersion(input.conversation, input.entry, input.index)),
+    showVersion: api.transcript.showVersion.handler(({ input }) =>
+      chat.showVersion(input.conversation, input.entry, input.index),
+    ),
   };
 }
 

@@ -20,7 +20,8 @@ export class Chat {
   settleInterrupted(): void {
     const { store } = this.#services;
     store.write(() => {
-      for (const { conversation, id, item } of store.entries.streaming()) store.entries.finish(conversation, id, item, 'failed');
+      for (const { conversation, id, item } of store.entries.streaming())
+        store.entries.finish(conversation, id, item, 'failed');
       for (const id of store.conversations.replying()) {
         store.conversations.update(id, { isReplying: false, waitingFor: null, failure: INTERRUPTED });
       }
@@ -32,11 +33,13 @@ export class Chat {
     if (!text.trim()) throw new PleatError('invalid-input', 'Type a message first.');
     this.#start(conversation, () => {
       const edited = replacing === undefined ? undefined : store.branches.get(conversation, replacing);
-      if (edited && edited.kind !== 'user') throw new PleatError('invalid-input', 'Only your own messages can be edited.');
+      if (edited && edited.kind !== 'user')
+        throw new PleatError('invalid-input', 'Only your own messages can be edited.');
       const item = inputMessage('user', text.toWellFormed());
       store.entries.add(conversation, { item, parent: edited?.parent, createdAt: clock.now() });
       if (!edited) store.conversations.saveDraft(conversation, '');
-      if (!store.conversations.get(conversation).title) store.conversations.update(conversation, { title: titleFrom(text) });
+      if (!store.conversations.get(conversation).title)
+        store.conversations.update(conversation, { title: titleFrom(text) });
     });
   }
 
@@ -82,7 +85,8 @@ export class Chat {
 
   #requireIdle(conversation: string): void {
     this.#services.store.conversations.get(conversation);
-    if (this.#turns.has(conversation)) throw new PleatError('busy', 'A reply is still being written. Wait for it, or stop it.');
+    if (this.#turns.has(conversation))
+      throw new PleatError('busy', 'A reply is still being written. Wait for it, or stop it.');
   }
 
   /** The change to history and the mark of a running turn reach the disk together, before any request leaves. */

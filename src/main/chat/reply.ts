@@ -72,7 +72,13 @@ export class Reply implements StreamListener {
     const { store, clock, events } = this.#services;
     const { conversation, access, options } = this.#effective;
     const identity = item.type === 'reasoning' ? access.identity : null;
-    this.lastEntry = store.entries.add(conversation, { item, status, identity, model: options.model.id, createdAt: clock.now() });
+    this.lastEntry = store.entries.add(conversation, {
+      item,
+      status,
+      identity,
+      model: options.model.id,
+      createdAt: clock.now(),
+    });
     events.publish({ type: 'history', conversation });
     return this.lastEntry;
   }
@@ -91,7 +97,8 @@ export class Reply implements StreamListener {
     const { conversation } = this.#effective;
     for (const entry of this.#open) {
       const { id, published: offset, text } = entry;
-      if (offset < text.length) this.#services.events.publish({ type: 'text', conversation, entry: id, offset, text: text.slice(offset) });
+      if (offset < text.length)
+        this.#services.events.publish({ type: 'text', conversation, entry: id, offset, text: text.slice(offset) });
       entry.published = text.length;
     }
   }

@@ -32,7 +32,8 @@ export function resolveWith<A extends Access | null>(
     options: {
       conversation: chosen.id,
       model,
-      instructions: [instructions, chosen.instructions].filter((text) => text?.trim()).join('\n\n') || DEFAULT_INSTRUCTIONS,
+      instructions:
+        [instructions, chosen.instructions].filter((text) => text?.trim()).join('\n\n') || DEFAULT_INSTRUCTIONS,
       effort: chosen.effort ?? null,
       tools,
       verbosity: rest.verbosity,

@@ -27,7 +27,13 @@ export async function writeTitle(services: Services, conversation: string, signa
   const effective = resolve(services, conversation);
   const { access } = effective;
   const model = models.cheapest(access) ?? effective.options.model;
-  const options = { conversation: `${conversation}:title`, model, instructions: INSTRUCTIONS, effort: 'low' as const, tools: [] };
+  const options = {
+    conversation: `${conversation}:title`,
+    model,
+    instructions: INSTRUCTIONS,
+    effort: 'low' as const,
+    tools: [],
+  };
   const input = [inputMessage('user', textOf(first.item).slice(0, MAX_EXCERPT_LENGTH).toWellFormed())];
   const request = buildRequest({ kind: access.credential.kind, options, input, purpose: 'turn', windowNumber: 0 });
   const { items, usage } = await provider.stream(access.credential, request, signal);

@@ -50,7 +50,13 @@ export class Turn {
     const { signal } = this;
     const { checkpoint, parts } = readContext(store, { conversation, identity, now: clock.now() });
     const windowNumber = checkpoint?.windowNumber ?? 0;
-    const request = buildRequest({ kind: credential.kind, options, input: itemsOf(parts), purpose: 'turn', windowNumber });
+    const request = buildRequest({
+      kind: credential.kind,
+      options,
+      input: itemsOf(parts),
+      purpose: 'turn',
+      windowNumber,
+    });
     const reply = (this.reply = new Reply(this.#services, effective));
     const attempt = (): ReturnType<typeof provider.stream> => {
       this.#waitFor(null);
@@ -62,12 +68,19 @@ export class Turn {
         signal,
         budget: this.#budget,
         canRetry: () => reply.lastEntry === undefined,
-        onRetry: ({ code }) => this.#waitFor(code === 'network' ? 'Reconnecting…' : 'The server is busy. Trying again…'),
+        onRetry: ({ code }) =>
+          this.#waitFor(code === 'network' ? 'Reconnecting…' : 'The server is busy. Trying again…'),
       });
       reply.end('done');
-      if (reply.lastEntry === undefined) throw new PleatError('invalid-result', 'The model sent an empty reply. Try again.');
+      if (reply.lastEntry === undefined)
+        throw new PleatError('invalid-result', 'The model sent an empty reply. Try again.');
       const estimate = overheadTokens(options) + sumTokens(parts) + countItems(items);
-      recordUsage(this.#services, effective, usage, { purpose: 'turn', entry: reply.lastEntry, checkpoint: checkpoint?.id, estimate });
+      recordUsage(this.#services, effective, usage, {
+        purpose: 'turn',
+        entry: reply.lastEntry,
+        checkpoint: checkpoint?.id,
+        estimate,
+      });
       return items;
     } catch (error) {
       reply.end(signal.aborted ? 'stopped' : 'failed');

@@ -48,7 +48,15 @@ export class Jobs {
     const route = chooseRoute(this.#services, effective);
     this.dismiss(conversation);
     const { title } = store.conversations.get(conversation);
-    const job: Job = { id: crypto.randomUUID(), conversation, title, strategy: route.strategy, elapsedMs: 0, status: 'running', phase: 'preparing' };
+    const job: Job = {
+      id: crypto.randomUUID(),
+      conversation,
+      title,
+      strategy: route.strategy,
+      elapsedMs: 0,
+      status: 'running',
+      phase: 'preparing',
+    };
     const slot: Slot = { job, startedAt: clock.now(), controller: new AbortController(), ended: Promise.resolve() };
     this.#slots.set(conversation, slot);
     const stopHeartbeat = every(clock, HEARTBEAT_MS, () => this.#publish(slot, slot.job));
@@ -99,7 +107,9 @@ export class Jobs {
     const { signal } = slot.controller;
     const revision = store.conversations.revision(conversation);
     const own = readOutline(store, { conversation, identity: effective.access.identity, upTo: anchor.depth });
-    const input = itemsOf(readContext(store, { conversation, identity: via.access.identity, upTo: anchor.depth }).parts);
+    const input = itemsOf(
+      readContext(store, { conversation, identity: via.access.identity, upTo: anchor.depth }).parts,
+    );
     const windowNumber = own.checkpoint?.windowNumber ?? 0;
     const budget = new Budget();
     const send = async (purpose: Purpose, input: readonly Item[]): Promise<Item[]> => {
@@ -108,14 +118,20 @@ export class Jobs {
       const { items, usage } = await withRetries(
         () => {
           this.#publish(slot, { status: 'running', phase: 'requesting' });
-          return purpose === 'v1' ? provider.compact(credential, request, signal) : provider.stream(credential, request, signal);
+          return purpose === 'v1'
+            ? provider.compact(credential, request, signal)
+            : provider.stream(credential, request, signal);
         },
         { clock, signal, budget, onRetry: () => this.#publish(slot, { status: 'running', phase: 'retrying' }) },
       );
       recordUsage(this.#services, via, usage, { purpose: 'compaction' });
       return items;
     };
-    const items = await native[strategy]({ input, send, retain: (tokens) => retainUserMessages(input, Math.min(tokens, effective.window / 4)) });
+    const items = await native[strategy]({
+      input,
+      send,
+      retain: (tokens) => retainUserMessages(input, Math.min(tokens, effective.window / 4)),
+    });
     signal.throwIfAborted();
     const id = store.checkpoints.add(conversation, {
       anchor: anchor.id,
@@ -134,7 +150,10 @@ export class Jobs {
     this.#commit(slot, effective, () => {
       signal.throwIfAborted();
       if (store.conversations.revision(conversation) !== revision) {
-        throw new PleatError('conflict', 'The conversation changed while it was being compacted, so it was left as it is.');
+        throw new PleatError(
+          'conflict',
+          'The conversation changed while it was being compacted, so it was left as it is.',
+        );
       }
       store.checkpoints.setState(conversation, id, 'applied');
     });
@@ -143,7 +162,9 @@ export class Jobs {
   #keptResult({ conversation, access: { identity } }: EffectiveRequest): number | undefined {
     const { store } = this.#services;
     const kept = store.checkpoints.deepest(conversation, identity, 'prepared');
-    return kept && kept.inputHash === fingerprint(readOutline(store, { conversation, identity, upTo: kept.depth })) ? kept.id : undefined;
+    return kept && kept.inputHash === fingerprint(readOutline(store, { conversation, identity, upTo: kept.depth }))
+      ? kept.id
+      : undefined;
   }
 
   #commit(slot: Slot, effective: EffectiveRequest, apply: () => void): void {

@@ -11,7 +11,11 @@ export function planManualAnchor(store: Store, { conversation, access }: Effecti
   if (anchor?.id === head?.id && (head?.kind === 'user' || store.conversations.get(conversation).isReplying)) {
     anchor = branches.place(branches.turnStart(head)?.parent ?? null);
   }
-  if (!anchor) throw new PleatError('nothing-to-compact', 'There is nothing to compact yet. Send a message and wait for its reply.');
+  if (!anchor)
+    throw new PleatError(
+      'nothing-to-compact',
+      'There is nothing to compact yet. Send a message and wait for its reply.',
+    );
   if (anchor.depth <= (store.checkpoints.deepestRow(conversation, access.identity)?.depth ?? -1)) {
     throw new PleatError('nothing-to-compact', 'These messages are already compacted.');
   }

@@ -30,9 +30,17 @@ export class Provider {
     this.#version = version;
   }
 
-  stream(credential: Credential, { body, headers }: Request, signal: AbortSignal, listener?: StreamListener): Promise<Result> {
+  stream(
+    credential: Credential,
+    { body, headers }: Request,
+    signal: AbortSignal,
+    listener?: StreamListener,
+  ): Promise<Result> {
     return this.#call(credential, signal, async ({ client, signal, toError, onAlive }) => {
-      const events = await client.responses.create(body as unknown as ResponseCreateParamsStreaming, { headers, signal });
+      const events = await client.responses.create(body as unknown as ResponseCreateParamsStreaming, {
+        headers,
+        signal,
+      });
       return readStream(events, listener, toError, onAlive);
     });
   }
@@ -50,7 +58,9 @@ export class Provider {
 
   listModels(credential: Credential, signal?: AbortSignal): Promise<unknown> {
     const query = credential.kind === 'codex' ? { client_version: CODEX_PROTOCOL_VERSION } : undefined;
-    return this.#call(credential, signal, ({ client, signal }) => client.get('/models', { query, signal, timeout: 15_000 }));
+    return this.#call(credential, signal, ({ client, signal }) =>
+      client.get('/models', { query, signal, timeout: 15_000 }),
+    );
   }
 
   /** A key may be barred from listing models, and a server may have no list. Neither makes the key wrong. */
@@ -70,7 +80,11 @@ export class Provider {
     }
   }
 
-  async #call<T>(credential: Credential, signal: AbortSignal | undefined, send: (exchange: Exchange) => Promise<T>): Promise<T> {
+  async #call<T>(
+    credential: Credential,
+    signal: AbortSignal | undefined,
+    send: (exchange: Exchange) => Promise<T>,
+  ): Promise<T> {
     const token = await unlessAborted(credential.token(), signal);
     try {
       return await this.#exchange(credential, token, signal, send);
@@ -120,7 +134,8 @@ export class Provider {
       if (error instanceof PleatError) throw error;
       if (error instanceof sdk.APIConnectionError) throw unreachable(error, credential, token);
       if (error instanceof sdk.APIError) throw toError(error as Failure);
-      if (error instanceof SyntaxError) throw new PleatError('invalid-result', 'The server sent something unreadable. Check its base URL.');
+      if (error instanceof SyntaxError)
+        throw new PleatError('invalid-result', 'The server sent something unreadable. Check its base URL.');
       throw cutShort(error instanceof Error ? error.message : undefined);
     } finally {
       clearTimeout(silence);
@@ -128,4 +143,3 @@ export class Provider {
     }
   }
 }
-

@@ -51,7 +51,11 @@ const ITEM_SCHEMAS: Record<string, z.ZodType<Item>> = {
     arguments: z.string(),
   }),
   function_call_output: z.object({ type: z.literal('function_call_output'), call_id: z.string(), output: z.string() }),
-  compaction: z.object({ type: z.literal('compaction'), id: optional(z.string()), encrypted_content: z.string().min(1) }),
+  compaction: z.object({
+    type: z.literal('compaction'),
+    id: optional(z.string()),
+    encrypted_content: z.string().min(1),
+  }),
 };
 
 /** Undefined for a type of item that Pleat has no use for. */

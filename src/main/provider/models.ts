@@ -13,10 +13,17 @@ const NOT_FOR_CHAT = /embed|whisper|tts|dall-e|audio|realtime|image|moderation|t
 const size = z.int().positive().nullish().catch(null);
 /** The API and local servers answer with `data`; ChatGPT plans with `models`. */
 const listSchema = z.union([
-  z.object({ data: z.array(z.object({ id: z.string(), meta: z.object({ n_ctx: size }).nullish(), max_model_len: size })) }),
+  z.object({
+    data: z.array(z.object({ id: z.string(), meta: z.object({ n_ctx: size }).nullish(), max_model_len: size })),
+  }),
   z.object({
     models: z.array(
-      z.object({ slug: z.string(), visibility: z.string().nullish(), context_window: size, comp_hash: z.string().nullish() }),
+      z.object({
+        slug: z.string(),
+        visibility: z.string().nullish(),
+        context_window: size,
+        comp_hash: z.string().nullish(),
+      }),
     ),
   }),
 ]);
@@ -65,7 +72,10 @@ export class Models {
         .listModels(credential, signal)
         .then((body) => this.#meta.set(`models:${identity}`, parseList(body)))
         // The catalogue stands in. A server that is down may be up at the next try; a slow one is not waited for again.
-        .catch((error: unknown) => void (hasCode(error, 'network', 'signed-out') && !signal.aborted && this.#asked.delete(identity)));
+        .catch(
+          (error: unknown) =>
+            void (hasCode(error, 'network', 'signed-out') && !signal.aborted && this.#asked.delete(identity)),
+        );
       this.#asked.set(identity, asked);
     }
     if (!this.#listed(owner)) await this.#asked.get(identity);

@@ -65,7 +65,12 @@ function toFunction({ name, description, parameters }: ToolSpec): object {
   return { type: 'function', name, description, parameters, strict: false };
 }
 
-function buildHeaders({ kind, options: { conversation }, purpose, windowNumber }: RequestInput): Record<string, string> {
+function buildHeaders({
+  kind,
+  options: { conversation },
+  purpose,
+  windowNumber,
+}: RequestInput): Record<string, string> {
   const beta = { 'x-codex-beta-features': 'remote_compaction_v2' };
   if (kind === 'api-key') return purpose === 'v2' ? beta : {};
   if (kind === 'chatgpt') return { 'session-id': conversation };

@@ -19,7 +19,10 @@ export class Budget {
 
   spend(): void {
     if (this.#spent++ < this.#size) return;
-    throw new PleatError('request-budget', `Pleat has made ${this.#size} requests for this, and waits for your word to go on.`);
+    throw new PleatError(
+      'request-budget',
+      `Pleat has made ${this.#size} requests for this, and waits for your word to go on.`,
+    );
   }
 }
 

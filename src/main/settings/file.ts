@@ -48,5 +48,7 @@ export class SettingsFile {
 function parse(bytes: Uint8Array): Settings {
   const result = settingsSchema.safeParse(JSON.parse(new TextDecoder().decode(bytes).trim() || '{}'));
   if (result.success) return result.data;
-  throw new Error(result.error.issues.map(({ path, message }) => `${path.join('.') || 'The file'}: ${message}`).join('; '));
+  throw new Error(
+    result.error.issues.map(({ path, message }) => `${path.join('.') || 'The file'}: ${message}`).join('; '),
+  );
 }

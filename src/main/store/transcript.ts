@@ -22,7 +22,10 @@ export function readPage(store: Store, { conversation, identity, mode, before, a
   const lastDepth = Math.min(end, firstDepth + limit - 1);
   const rows = buildRows({
     entries: store.entries.range(conversation, firstDepth, lastDepth),
-    checkpoints: [...(card && firstDepth === top ? [card] : []), ...store.checkpoints.rows(conversation, firstDepth, lastDepth)],
+    checkpoints: [
+      ...(card && firstDepth === top ? [card] : []),
+      ...store.checkpoints.rows(conversation, firstDepth, lastDepth),
+    ],
     compactedDepth: inUse?.depth ?? -1,
     versionsOf: (entry) => store.branches.versions(conversation, entry.id),
   });
