@@ -40,6 +40,7 @@ export default defineConfig({
     eqeqeq: ['error', 'smart'],
     'import/no-cycle': 'error',
     'no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }],
+    'typescript/no-meaningless-void-operator': 'off',
     // It takes every destructured callback for a method.
     'typescript/unbound-method': 'off',
   },

@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { stopRequested } from '../../src/main/hosts/cli/signals.ts';
-import { lastUserText, type Reply, type Request, startSimulator } from '../../tests/simulator/index.ts';
+import { type Kind, lastUserText, type Reply, type Request, startSimulator } from '../../tests/simulator/index.ts';
 import { isolatedEnvironment } from '../isolation.ts';
 import { seed } from './seed.ts';
 
@@ -27,6 +27,14 @@ function reply({ kind, body }: Request): Reply | undefined {
   return { text: TOUR, reasoning: 'There is no model here, so the useful thing is to show what can be tried.' };
 }
 
+function slowDown(kind: Kind): void {
+  const gate = sim.hold(kind);
+  void gate.reached.then(() => {
+    slowDown(kind);
+    setTimeout(gate.release, COMPACTION_MS);
+  });
+}
+
 const stopping = stopRequested();
 const dataFolder = mkdtempSync(join(tmpdir(), 'pleat-demo-'));
 process.on('exit', () => rmSync(dataFolder, { recursive: true, force: true, maxRetries: 5 }));
@@ -45,6 +53,8 @@ const env = {
 console.error('This is a demo: its replies are simulated, and its data is deleted when you quit.');
 await seed(sim, dataFolder, env);
 pace.deltaDelayMs = DELTA_DELAY_MS;
+slowDown('v1');
+slowDown('v2');
 
 const app = spawn(process.execPath, ['build/pleat.js', ...process.argv.slice(2)], { stdio: 'inherit', env });
 void stopping.then(() => app.kill());

@@ -26,7 +26,7 @@ export async function seed(sim: Simulator, dataFolder: string, environment: Reco
       await client.compaction.start({ conversation });
       await until((event) => event.type === 'job' && event.job.status !== 'running');
     }
-    sim.next('turn', { text: answer, reasoning: '' });
+    sim.script('turn', { text: answer, reasoning: '' });
     await client.chat.send({ conversation, text: question });
     await until((event) => event.type === 'conversation' && event.conversation.isReplying);
     await until((event) => event.type === 'conversation' && !event.conversation.isReplying);

@@ -34,6 +34,7 @@ export async function obtainElectron(): Promise<{ path: string } | { obstacle: s
   return path ? { path } : { obstacle: `Electron's download ${outcome}` };
 }
 
+/** Electron is a peer dependency: npm on Node 20 would skip an optional one, and electron-builder refuses a plain one. */
 function findPackage(): string | null {
   try {
     const manifest = findPackageJSON('electron', import.meta.url);
