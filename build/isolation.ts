@@ -6,6 +6,6 @@ export function isolatedEnvironment(dataFolder: string): Record<string, string> 
   return {
     ...Object.fromEntries(inherited),
     PLEAT_DATA_DIR: dataFolder,
-    ...(process.env.PLEAT_TEST_KEYCHAIN !== '1' && { PLEAT_KEYCHAIN: 'off', DBUS_SESSION_BUS_ADDRESS: 'disabled:' }),
+    ...(process.env.PLEAT_TEST_KEYCHAIN !== '1' && { PLEAT_KEYCHAIN: 'off' }),
   };
 }

@@ -1,5 +1,5 @@
 import { Accounts } from './accounts/accounts.ts';
-import { type Keychain, systemKeychain } from './accounts/keychain.ts';
+import { type Keychain, NO_KEYCHAIN, systemKeychain } from './accounts/keychain.ts';
 import { type EngineRouter, createRouter } from './api/router.ts';
 import { Chat } from './chat/chat.ts';
 import { type Clock, systemClock } from './clock.ts';
@@ -39,7 +39,7 @@ export function startEngine(options: EngineOptions): Engine {
     fetch,
     environment,
     clock = systemClock,
-    keychain = systemKeychain(),
+    keychain = environment.PLEAT_KEYCHAIN === 'off' ? NO_KEYCHAIN : systemKeychain(),
     tools = [],
   } = options;
   const store = openStore(dataFolder, 'host');

@@ -7,6 +7,9 @@ export interface Keychain {
 
 const SERVICE = 'Pleat';
 
+const refuse = (): Promise<never> => Promise.reject(new Error('The keychain is switched off.'));
+export const NO_KEYCHAIN: Keychain = { get: refuse, set: refuse, delete: refuse };
+
 /** keytar is loaded on first use, because on Linux merely loading it fails without libsecret. */
 export function systemKeychain(): Keychain {
   const keytar = async (): Promise<typeof import('keytar')> => (await import('keytar')).default;
