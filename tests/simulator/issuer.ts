@@ -22,8 +22,6 @@ export class Issuer {
   user: User = { email: 'ada@example.com', accountId: 'account-ada', plan: 'plus' };
   accessTokenSeconds = 3600;
   deviceIntervalSeconds = 1;
-  /** The one address registered for Codex's client. */
-  codexRedirectUri = 'http://localhost:1455/auth/callback';
   /** Refresh requests received, failed ones included. */
   refreshes = 0;
   revocations = 0;
@@ -174,7 +172,8 @@ export class Issuer {
 
   #codexClient(query: Record<string, string>): string {
     demand(query.client_id === CODEX_CLIENT_ID, 'Unknown client.', 'invalid_client');
-    demand(query.redirect_uri === this.codexRedirectUri, `The redirect URI must be ${this.codexRedirectUri}.`);
+    // OpenAI takes port 1455 alone. Any port will do here, so that tests can run side by side.
+    demand(/^http:\/\/localhost:\d+\/auth\/callback$/.test(query.redirect_uri ?? ''), 'Unknown redirect URI.');
     return CODEX_CLIENT_ID;
   }
 

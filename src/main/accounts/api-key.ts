@@ -49,10 +49,8 @@ export function parseBaseUrl(pasted: string, fallback: string): string {
   return url.origin + path;
 }
 
-/** Some servers quote the key that they refuse. */
+/** Some servers quote the key that they refuse. A placeholder of a few letters would only match ordinary words. */
 export function withoutKey(error: unknown, key: string): unknown {
-  if (!key || !(error instanceof PleatError)) return error;
-  // A key of a few letters would match ordinary words, so it is hidden only where it stands alone.
-  const pattern = new RegExp(`(?<![a-z])${key.replace(/\W/g, '\\$&')}(?![a-z])`, 'g');
-  return new PleatError(error.code, error.message, error.detail?.replace(pattern, '…'));
+  if (key.length < 8 || !(error instanceof PleatError)) return error;
+  return new PleatError(error.code, error.message.replaceAll(key, '…'), error.detail?.replaceAll(key, '…'));
 }

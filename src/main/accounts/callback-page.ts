@@ -15,11 +15,11 @@ export function callbackPage(page: CallbackPage): string {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${title} · Pleat</title>
 <style>
-  :root { color-scheme: light dark; background: light-dark(#fbfaf8, #18181b); color: light-dark(#1f1f23, #ececee) }
+  :root { color-scheme: light dark; background: light-dark(#fbfaf8, #161618); color: light-dark(#1e1d21, #e9e8ec) }
   body { display: grid; place-content: center; min-height: 88vh; margin: 0 24px; text-align: center; font: 16px/1.5 system-ui, sans-serif }
-  svg { margin: 0 auto 24px; fill: ${page === 'done' ? 'light-dark(#4f56c9, #9097f5)' : '#8b8b93'} }
+  svg { margin: 0 auto 24px; fill: ${page === 'done' ? 'light-dark(#4f5bd5, #98a1f7)' : '#8b8b93'} }
   h1 { margin: 0 0 6px; font-size: 24px; font-weight: 600; letter-spacing: -0.02em }
-  p { margin: 0; color: light-dark(#66666e, #a0a0a8) }
+  p { margin: 0; color: light-dark(#66646d, #9998a3) }
 </style>
 <svg width="56" height="56" viewBox="0 0 24 24" aria-hidden="true">
   <path d="M2 6l5-3v15l-5 3zM12 6l5-3v15l-5 3z"/><path d="M7 3l5 3v15l-5-3zM17 3l5 3v15l-5-3z" opacity=".5"/>

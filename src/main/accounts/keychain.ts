@@ -16,6 +16,8 @@ export function systemKeychain(): Keychain {
   return {
     get: async (name) => (await keytar()).getPassword(SERVICE, name),
     set: async (name, secret) => (await keytar()).setPassword(SERVICE, name, secret),
-    delete: async (name) => void (await (await keytar()).deletePassword(SERVICE, name)),
+    async delete(name) {
+      await (await keytar()).deletePassword(SERVICE, name);
+    },
   };
 }
