@@ -3,7 +3,6 @@ import type { ConversationSummary } from '../../shared/conversations.ts';
 import { MAX_TITLE_LENGTH } from '../../shared/limits.ts';
 import { closeDialog } from '../dialogs.ts';
 import { engine } from '../engine.ts';
-import { useSettings } from '../settings/settings.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Form } from '../ui/Form.tsx';
@@ -55,7 +54,6 @@ export function DeleteDialog({ conversation }: Props): ReactNode {
 
 export function InstructionsDialog(): ReactNode {
   const { instructions } = useCurrent(optionsOf);
-  const general = useSettings((state) => state?.settings.instructions);
   return (
     <Dialog title="Instructions" onClose={closeDialog}>
       <Form
@@ -65,7 +63,7 @@ export function InstructionsDialog(): ReactNode {
       >
         <Field
           label="For this conversation"
-          hint="Sent with every request and never compacted. Leave this empty to use those in Settings."
+          hint="Added to those in Settings. They go with every request and are never compacted."
         >
           {(props) => (
             <textarea
@@ -73,7 +71,7 @@ export function InstructionsDialog(): ReactNode {
               name="instructions"
               dir="auto"
               rows={8}
-              placeholder={general ?? 'How should the model answer here?'}
+              placeholder="How should the model answer here?"
               defaultValue={instructions ?? ''}
             />
           )}

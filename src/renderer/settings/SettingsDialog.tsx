@@ -85,7 +85,7 @@ function GeneralFields({ settings }: { settings: Settings }): ReactNode {
       />
       <TextSetting
         label="Instructions"
-        hint="Sent with every request, unless a conversation has its own."
+        hint="Sent with every request. A conversation can add its own."
         placeholder="How should the model answer?"
         rows={4}
         value={settings.instructions}

@@ -1,12 +1,14 @@
 import { create } from 'zustand';
 import type { Settings, SettingsState } from '../../shared/settings.ts';
-import { engine, reloadOn } from '../engine.ts';
+import { engine, reloadOn, useConnection } from '../engine.ts';
 import { report } from '../ui/notices.ts';
 
 export const useSettings = create<SettingsState | null>(() => null);
 
 export function followSettings(): void {
   reloadOn('settings', load);
+  // The user may be back from editing the file.
+  addEventListener('focus', () => useConnection.getState().isLost || load());
 }
 
 /** The change shows at once, so that a second one made before the first is saved builds on it. */

@@ -1,0 +1,53 @@
+import { expect, test } from './fixtures.ts';
+import { screenOf } from './screen.ts';
+
+test('the Codex login by device code leads to a first reply and a native compaction', async ({ pleat, sim }) => {
+  const page = await pleat.start({ account: 'none' });
+  const screen = screenOf(page);
+  await expect(page.getByText('OpenAI does not document this login for other apps')).toBeVisible();
+  await expect(page.getByText('npm run demo')).toBeVisible();
+
+  await screen.button('Use a device code').click();
+  sim.issuer.approveDevice(await page.getByLabel('Device code').innerText());
+  await screen.say('Hello');
+  await screen.button('Compact').click();
+  await expect(screen.transcript).toContainText('2 messages compacted');
+  expect(sim.of('v2').map(({ credential }) => credential)).toEqual(['codex']);
+
+  await screen.openSettings('Compaction');
+  await page.getByRole('switch', { name: 'Use ChatGPT for compaction' }).click();
+  await screen.closeDialog();
+  await screen.say('More');
+  await screen.button('Compact').click();
+  await expect(screen.toasts).toContainText('there is no API key');
+});
+
+test('A12: with no keychain the app says so, asks for the key again, and stays readable without an account', async ({
+  pleat,
+  sim,
+}) => {
+  const first = screenOf(await pleat.start({ account: 'none', env: { PLEAT_KEYCHAIN: 'off' } }));
+  await expect(first.page.getByRole('note')).toContainText('No keychain');
+  await first.addKey(sim.apiKey);
+  await first.say('Hello');
+
+  const page = await pleat.restart();
+  const screen = screenOf(page);
+  await screen.link('Hello').click();
+  await screen.button('Open accounts').click();
+  await screen.button('Replace key').click();
+  await page.getByLabel('New API key').fill(sim.apiKey);
+  await screen.button('Save key').click();
+  await expect(screen.dialog.getByRole('listitem')).toHaveText(/^(?!.*signed out).*Default/);
+  await screen.closeDialog();
+  await screen.say('Back again');
+
+  await screen.openSettings('Accounts');
+  await screen.button('Remove').click();
+  await expect(screen.dialog).toContainText('Its conversations stay readable');
+  await screen.button('Remove').click();
+  await expect(screen.button('Continue')).toBeVisible();
+  await screen.closeDialog();
+  await expect(screen.button('Add an account')).toBeVisible();
+  await expect(screen.transcript).toContainText('You said: Back again');
+});
