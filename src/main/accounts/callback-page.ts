@@ -17,12 +17,14 @@ export function callbackPage(page: CallbackPage): string {
 <style>
   :root { color-scheme: light dark; background: light-dark(#fbfaf8, #161618); color: light-dark(#1e1d21, #e9e8ec) }
   body { display: grid; place-content: center; min-height: 88vh; margin: 0 24px; text-align: center; font: 16px/1.5 system-ui, sans-serif }
-  svg { margin: 0 auto 24px; fill: ${page === 'done' ? 'light-dark(#4f5bd5, #98a1f7)' : '#8b8b93'} }
+  svg { margin: 0 auto 24px; fill: ${page === 'done' ? '#4f5bd5' : '#8b8b93'} }
   h1 { margin: 0 0 6px; font-size: 24px; font-weight: 600; letter-spacing: -0.02em }
   p { margin: 0; color: light-dark(#66646d, #9998a3) }
 </style>
-<svg width="56" height="56" viewBox="0 0 24 24" aria-hidden="true">
-  <path d="M2 6l5-3v15l-5 3zM12 6l5-3v15l-5 3z"/><path d="M7 3l5 3v15l-5-3zM17 3l5 3v15l-5-3z" opacity=".5"/>
+<svg width="64" height="64" viewBox="48 48 416 416" aria-hidden="true">
+  <rect x="48" y="48" width="416" height="416" rx="94"/>
+  <path d="M126 148l78 34v182l-78-34zM256 148l52 34v182l-52-34zM346 148l40 34v182l-40-34z" fill="#fff"/>
+  <path d="M204 182l52-34v182l-52 34zM308 182l38-34v182l-38 34z" fill="#fff" opacity=".55"/>
 </svg>
 <h1>${title}</h1>
 <p>${text}</p>
