@@ -1,0 +1,117 @@
+import { decodeHTMLStrict } from 'entities/decode';
+import type { MarkedToken, Token, Tokens } from 'marked';
+import { createElement, Fragment, type ReactNode } from 'react';
+import { CodeBlock } from './CodeBlock.tsx';
+import { PlainText } from './PlainText.tsx';
+
+/** Past these, a block is shown as it was written: its elements would stall the page. */
+const MAX_NESTING = 24;
+const MAX_BLOCK_LENGTH = 60_000;
+
+const LINK_PROTOCOLS = ['http:', 'https:', 'mailto:'];
+
+/** Model text only ever becomes text nodes. `isStreaming` says that more may be added to this block. */
+export function renderBlock(token: MarkedToken, isStreaming: boolean): ReactNode {
+  if (token.type !== 'code' && token.raw.length > MAX_BLOCK_LENGTH) return asWritten(token.raw);
+  return render(token, 0, isStreaming);
+}
+
+function render(token: MarkedToken, nesting: number, isStreaming: boolean): ReactNode {
+  if (nesting > MAX_NESTING) return token.raw;
+  const inside = (tokens: Token[]): ReactNode => {
+    const nodes = (tokens as MarkedToken[]).map((child, index) =>
+      render(child, nesting + 1, isStreaming && index === tokens.length - 1),
+    );
+    return nodes.length === 1 ? nodes[0] : createElement(Fragment, null, ...nodes);
+  };
+
+  switch (token.type) {
+    case 'paragraph':
+      return <p dir="auto">{inside(token.tokens)}</p>;
+    case 'heading':
+      return createElement(`h${token.depth}`, { dir: 'auto' }, inside(token.tokens));
+    case 'blockquote':
+    case 'strong':
+    case 'em':
+    case 'del':
+      return createElement(token.type, null, inside(token.tokens));
+    case 'list':
+      return token.ordered ? (
+        <ol start={Number(token.start)}>{inside(token.items)}</ol>
+      ) : (
+        <ul>{inside(token.items)}</ul>
+      );
+    case 'list_item':
+      return <li className={token.task ? 'markdown-task' : undefined}>{inside(token.tokens)}</li>;
+    case 'checkbox':
+      return <input type="checkbox" checked={token.checked} disabled aria-label={token.checked ? 'Done' : 'To do'} />;
+    case 'table':
+      return renderTable(token, inside);
+    case 'code':
+      return <CodeBlock code={token.text} language={token.lang?.split(/\s/)[0] ?? ''} isStreaming={isStreaming} />;
+    case 'codespan':
+      return <code>{token.text}</code>;
+    case 'link':
+      // Entities mean nothing in a bare address.
+      if (!token.raw.startsWith('[')) return renderLink(token.href, null, token.text);
+      return renderLink(decodeHTMLStrict(token.href), token.title, inside(token.tokens));
+    case 'image':
+      // Loading it would tell its host that this text was read, and could carry the conversation out in the address.
+      return renderLink(
+        decodeHTMLStrict(token.href),
+        null,
+        token.text ? `Image: ${decodeHTMLStrict(token.text)}` : 'Image',
+      );
+    case 'html':
+      return token.block ? asWritten(token.raw.trimEnd()) : token.raw;
+    case 'text':
+      // `text` has its numeric entities decoded already, so decoding it would read "&#38;lt;" twice.
+      return token.tokens ? inside(token.tokens) : decodeHTMLStrict(token.raw);
+    case 'escape':
+      return token.text;
+    case 'br':
+    case 'hr':
+      return createElement(token.type);
+    case 'space':
+    case 'def':
+      return null;
+  }
+}
+
+function asWritten(text: string): ReactNode {
+  return (
+    <div className="markdown-source">
+      <PlainText text={text} />
+    </div>
+  );
+}
+
+function renderLink(href: string, title: string | null | undefined, label: ReactNode): ReactNode {
+  const url = URL.parse(href);
+  if (!url || !LINK_PROTOCOLS.includes(url.protocol)) return label;
+  // The desktop app has no status bar, so the tooltip always says where a link leads.
+  const tooltip = title ? `${decodeHTMLStrict(title)}\n${url.href}` : url.href;
+  return (
+    <a href={url.href} title={tooltip} target="_blank" rel="noreferrer">
+      {label}
+    </a>
+  );
+}
+
+function renderTable({ header, rows }: Tokens.Table, inside: (tokens: Token[]) => ReactNode): ReactNode {
+  const renderRow = (cells: Tokens.TableCell[], row: number): ReactNode => (
+    <tr key={row}>
+      {cells.map((cell, key) =>
+        createElement(cell.header ? 'th' : 'td', { key, 'data-align': cell.align }, inside(cell.tokens)),
+      )}
+    </tr>
+  );
+  return (
+    <div className="markdown-table">
+      <table>
+        <thead>{renderRow(header, 0)}</thead>
+        <tbody>{rows.map(renderRow)}</tbody>
+      </table>
+    </div>
+  );
+}

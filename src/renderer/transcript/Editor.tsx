@@ -1,0 +1,84 @@
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
+import { create } from 'zustand';
+import type { EntryRow } from '../../shared/transcript.ts';
+import { engine } from '../engine.ts';
+import { Button } from '../ui/Button.tsx';
+import { isKey } from '../ui/keys.ts';
+import { report } from '../ui/notices.ts';
+
+/** Edits under way. They outlive their rows, which leave the document when scrolled far away. */
+const useEdits = create<Record<string, string | undefined>>(() => ({}));
+/** An editor takes the focus when it is opened, and not when it scrolls back into the document. */
+let justOpened: string | null = null;
+
+function editKey(conversation: string, entry: number): string {
+  return `${conversation}/${entry}`;
+}
+
+export function startEditing(conversation: string, { id, text }: EntryRow): void {
+  justOpened = editKey(conversation, id);
+  useEdits.setState({ [justOpened]: text });
+}
+
+export function useIsEditing(conversation: string, entry: number): boolean {
+  return useEdits((edits) => edits[editKey(conversation, entry)] !== undefined);
+}
+
+export function Editor({ conversation, entry }: { conversation: string; entry: number }): ReactNode {
+  const key = editKey(conversation, entry);
+  const text = useEdits((edits) => edits[key] ?? '');
+  const [isSending, setIsSending] = useState(false);
+  const input = useRef<HTMLTextAreaElement>(null);
+  const canSend = !isSending && text.trim() !== '';
+
+  useEffect(() => {
+    if (justOpened !== key || !input.current) return;
+    justOpened = null;
+    input.current.focus();
+    input.current.selectionStart = input.current.value.length;
+  }, [key]);
+
+  function close(): void {
+    input.current?.closest<HTMLElement>('[role="log"]')?.focus({ preventScroll: true });
+    useEdits.setState({ [key]: undefined });
+  }
+
+  function resend(): void {
+    if (!canSend) return;
+    setIsSending(true);
+    engine.chat.send({ conversation, text, replacing: entry }).then(close, (error: unknown) => {
+      setIsSending(false);
+      report(error);
+    });
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (isKey(event, 'Escape')) close();
+    else if (isKey(event, 'Enter')) resend();
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  return (
+    <div className="entry-editor">
+      <textarea
+        ref={input}
+        aria-label="Edited text"
+        dir="auto"
+        value={text}
+        onChange={({ target }) => useEdits.setState({ [key]: target.value })}
+        onKeyDown={onKeyDown}
+      />
+      <div className="transcript-buttons">
+        <span>The original stays as another version.</span>
+        <Button variant="ghost" onClick={close}>
+          Cancel
+        </Button>
+        <Button variant="primary" disabled={!canSend} onClick={resend}>
+          Resend
+        </Button>
+      </div>
+    </div>
+  );
+}

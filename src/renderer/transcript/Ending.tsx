@@ -1,0 +1,75 @@
+import { CircleAlert, RotateCcw } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Conversation } from '../../shared/conversations.ts';
+import type { Problem, ProblemCode } from '../../shared/errors.ts';
+import type { EntryRow } from '../../shared/transcript.ts';
+import { runCommand } from '../commands.ts';
+import { openDialog } from '../dialogs.ts';
+import { Button } from '../ui/Button.tsx';
+
+/** How the last turn stands, when that is anything but a reply that is whole or visibly on its way. */
+type EndingKind = 'waiting' | 'failed' | 'unanswered';
+
+const ACCOUNT_PROBLEMS: ProblemCode[] = [
+  'unauthorized',
+  'no-account',
+  'signed-out',
+  'no-api-key',
+  'no-credit',
+  'plan-limit',
+];
+
+export function endingOf({ isReplying, waitingFor, failure }: Conversation, last?: EntryRow): EndingKind | null {
+  if (isReplying) {
+    const isVisible = last?.kind === 'assistant' ? last.text !== '' : last?.status === 'streaming';
+    return waitingFor || !isVisible ? 'waiting' : null;
+  }
+  if (failure) return 'failed';
+  if (!last || last.status === 'streaming') return null;
+  return last.kind === 'assistant' && last.status === 'done' ? null : 'unanswered';
+}
+
+export function Ending({ ending, conversation }: { ending: EndingKind; conversation: Conversation }): ReactNode {
+  const retry = (): void => runCommand('retry');
+  if (ending === 'waiting') {
+    return (
+      <div className="transcript-waiting">
+        <span className="transcript-pulse" />
+        {conversation.waitingFor ?? <span className="visually-hidden">Waiting for the model</span>}
+      </div>
+    );
+  }
+  if (conversation.failure) return <ProblemNotice problem={conversation.failure} onRetry={retry} />;
+  return (
+    <div className="transcript-unanswered">
+      <RetryButton onClick={retry} />
+    </div>
+  );
+}
+
+export function ProblemNotice({ problem, onRetry }: { problem: Problem; onRetry: () => void }): ReactNode {
+  return (
+    <div className="transcript-problem" role="alert">
+      <CircleAlert size={16} />
+      <div>
+        <p>{problem.message}</p>
+        {problem.detail && <p className="transcript-problem-detail">{problem.detail}</p>}
+        <div className="transcript-buttons">
+          <RetryButton onClick={onRetry} />
+          {ACCOUNT_PROBLEMS.includes(problem.code) && (
+            <Button onClick={() => openDialog({ name: 'settings', section: 'accounts' })}>Manage accounts</Button>
+          )}
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function RetryButton({ onClick }: { onClick: () => void }): ReactNode {
+  return (
+    <Button onClick={onClick}>
+      <RotateCcw size={14} />
+      Retry
+    </Button>
+  );
+}

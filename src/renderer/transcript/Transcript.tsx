@@ -1,0 +1,91 @@
+import { ArrowDown } from 'lucide-react';
+import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
+import { useStore } from 'zustand';
+import type { Conversation } from '../../shared/conversations.ts';
+import { Button } from '../ui/Button.tsx';
+import { Ending, endingOf, ProblemNotice } from './Ending.tsx';
+import { Entry } from './Entry.tsx';
+import { Fold } from './Fold.tsx';
+import { pagesOf, showPages } from './pages.ts';
+import { keyOf } from './rows.ts';
+import { Scrolling } from './scrolling.ts';
+import './transcript.css';
+
+interface Props {
+  conversation: Conversation;
+}
+
+export function Transcript({ conversation }: Props): ReactNode {
+  return <OneTranscript key={conversation.id} conversation={conversation} />;
+}
+
+function OneTranscript({ conversation }: Props): ReactNode {
+  const [pages] = useState(() => pagesOf(conversation.id));
+  const { page, problem } = useStore(pages.store);
+  const [isAway, setIsAway] = useState(false);
+  const [hasReplied, setHasReplied] = useState(false);
+  const scroller = useRef<HTMLDivElement>(null);
+  const scrolling = useRef<Scrolling>(null);
+
+  useLayoutEffect(() => showPages(pages), [pages]);
+  useLayoutEffect(() => {
+    scrolling.current = new Scrolling(scroller.current!, pages, setIsAway);
+    return scrolling.current.start();
+  }, [pages]);
+  useLayoutEffect(() => pages.track(conversation), [pages, conversation]);
+  useLayoutEffect(() => scrolling.current?.settle(), [page]);
+  if (conversation.isReplying && !hasReplied) setHasReplied(true);
+
+  const rows = page?.rows ?? [];
+  const lastEntry = page?.hasNewer ? undefined : rows.findLast((row) => row.kind !== 'checkpoint');
+  const ending = page && !page.hasNewer ? endingOf(conversation, lastEntry) : null;
+  const hasCard = conversation.transcriptMode === 'placeholder' && !page?.hasOlder;
+
+  function jumpToLatest(): void {
+    pages.showLatest();
+    scroller.current?.focus();
+  }
+
+  return (
+    <div className="transcript">
+      {/* A live log would read out every token and every page that loads, so the line below speaks for it. */}
+      <div
+        ref={scroller}
+        className="transcript-scroller"
+        role="log"
+        aria-label="Transcript"
+        aria-live="off"
+        tabIndex={0}
+      >
+        <div className="transcript-column">
+          {rows.map((row, index) =>
+            row.kind === 'checkpoint' ? (
+              <Fold key={keyOf(row)} checkpoint={row} isCard={hasCard && index === 0} />
+            ) : (
+              <Entry
+                key={keyOf(row)}
+                conversation={conversation.id}
+                row={row}
+                isLast={row === lastEntry}
+                canRetry={!conversation.isReplying && !(ending && row === lastEntry)}
+              />
+            ),
+          )}
+          {ending && <Ending ending={ending} conversation={conversation} />}
+        </div>
+      </div>
+      <div className="visually-hidden" aria-live="polite">
+        {conversation.isReplying ? 'Replying' : hasReplied && 'The reply has ended'}
+      </div>
+      <div className="transcript-overlay">
+        {problem && <ProblemNotice problem={problem} onRetry={() => pages.load('reload')} />}
+        {isAway && (
+          <Button className="transcript-jump" onClick={jumpToLatest}>
+            <ArrowDown size={14} />
+            Jump to latest
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,151 @@
+import type { Pages } from './pages.ts';
+
+/** Distances from the viewport, in screens: load within the first, and past the last drop back to the second. */
+const LOAD_SCREENS = 2;
+const KEEP_SCREENS = 4;
+const DROP_SCREENS = 8;
+/** Scrolling down to within this of the end follows it again. */
+const END_SLACK_PX = 32;
+const AWAY_PX = 160;
+
+interface Place {
+  element: HTMLElement;
+  depth: number;
+  top: number;
+}
+
+/**
+ * Keeps the reader's place, or the end, in view, and asks for the rows around it. The browser's scroll anchoring
+ * does most of the holding; this covers the rest: the very top, and rows that are replaced.
+ */
+export class Scrolling {
+  #scroller: HTMLElement;
+  #column: HTMLElement;
+  #pages: Pages;
+  #onAway: (isAway: boolean) => void;
+  #places: Place[] | null = null;
+  #lastTop = 0;
+  #surveyTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(scroller: HTMLElement, pages: Pages, onAway: (isAway: boolean) => void) {
+    this.#scroller = scroller;
+    this.#column = scroller.firstElementChild as HTMLElement;
+    this.#pages = pages;
+    this.#onAway = onAway;
+  }
+
+  /** Returns the function that stops it. */
+  start(): () => void {
+    const listening = new AbortController();
+    const options = { signal: listening.signal, passive: true };
+    this.#scroller.addEventListener('scroll', () => this.#onScroll(), options);
+    this.#scroller.addEventListener('click', (event) => this.#onClick(event), options);
+    const resizes = new ResizeObserver(() => this.settle());
+    resizes.observe(this.#scroller);
+    resizes.observe(this.#column);
+    // The store tells its listeners before React has changed the document.
+    const unsubscribe = this.#pages.store.subscribe(() => this.#notePlaces());
+    return () => {
+      listening.abort();
+      resizes.disconnect();
+      unsubscribe();
+      clearTimeout(this.#surveyTimer);
+    };
+  }
+
+  /** Call when the rows in the document have changed. */
+  settle(): void {
+    if (this.#pages.isFollowing) this.#scroller.scrollTop = this.#scroller.scrollHeight;
+    else if (this.#places) this.#restore(this.#places);
+    this.#places = null;
+    this.#lastTop = this.#scroller.scrollTop;
+    if (this.#isAtEnd(1)) this.#pages.isFollowing = true;
+    this.#surveySoon();
+  }
+
+  #onScroll(): void {
+    const top = this.#scroller.scrollTop;
+    if (top === this.#lastTop) return;
+    if (top < this.#lastTop) this.#pages.isFollowing = this.#isAtEnd(1);
+    else if (this.#isAtEnd(END_SLACK_PX)) this.#pages.isFollowing = true;
+    this.#lastTop = top;
+    this.#surveySoon();
+  }
+
+  /** What the reader unfolds must open downwards, and not be pushed off the top by following the end. */
+  #onClick({ target }: MouseEvent): void {
+    if ((target as Element).closest('[aria-expanded="false"]')) this.#pages.isFollowing = false;
+  }
+
+  #notePlaces(): void {
+    if (this.#pages.isFollowing || this.#places) return;
+    this.#places = this.#rowsWithin(0).map((element) => ({
+      element,
+      depth: depthOf(element),
+      top: element.getBoundingClientRect().top,
+    }));
+  }
+
+  #restore(places: Place[]): void {
+    const kept = places.find(({ element }) => element.isConnected);
+    if (kept) {
+      const drift = kept.element.getBoundingClientRect().top - kept.top;
+      if (Math.abs(drift) >= 1) this.#scroller.scrollTop += drift;
+    } else if (places[0]) {
+      const { depth } = places[0];
+      const rows = this.#rows();
+      (rows.find((row) => depthOf(row) >= depth) ?? rows.at(-1))?.scrollIntoView();
+    }
+  }
+
+  /** After the paint, so that loading more never delays what is already there. */
+  #surveySoon(): void {
+    this.#surveyTimer ??= setTimeout(() => {
+      this.#surveyTimer = undefined;
+      this.#survey();
+    }, 30);
+  }
+
+  #survey(): void {
+    const { page } = this.#pages.store.getState();
+    const { scrollTop, scrollHeight, clientHeight } = this.#scroller;
+    if (!page || clientHeight === 0) return;
+    const below = scrollHeight - scrollTop - clientHeight;
+    this.#onAway(!this.#pages.isFollowing && (page.hasNewer || below > AWAY_PX));
+
+    if (page.hasOlder && scrollTop < LOAD_SCREENS * clientHeight) this.#pages.load('older');
+    else if (page.hasNewer && below < LOAD_SCREENS * clientHeight) this.#pages.load('newer');
+    else if (Math.max(scrollTop, below) > DROP_SCREENS * clientHeight) {
+      const selection = getSelection();
+      const near = this.#rowsWithin(KEEP_SCREENS * clientHeight, (row) =>
+        Boolean(selection?.type === 'Range' && selection.containsNode(row, true)),
+      ).map(depthOf);
+      const [first, last] = [near[0], near.at(-1)];
+      if (first === undefined || last === undefined) return;
+      const firstDepth = first > page.rows[0]!.depth ? first : page.firstDepth;
+      const lastDepth = last < page.rows.at(-1)!.depth ? last : page.lastDepth;
+      if (firstDepth !== page.firstDepth || lastDepth !== page.lastDepth) this.#pages.keep(firstDepth, lastDepth);
+    }
+  }
+
+  #isAtEnd(slack: number): boolean {
+    const { scrollTop, scrollHeight, clientHeight } = this.#scroller;
+    return scrollHeight - scrollTop - clientHeight <= slack && !this.#pages.store.getState().page?.hasNewer;
+  }
+
+  #rows(): HTMLElement[] {
+    return ([...this.#column.children] as HTMLElement[]).filter((child) => child.dataset.depth);
+  }
+
+  #rowsWithin(margin: number, isWanted?: (row: HTMLElement) => boolean): HTMLElement[] {
+    const view = this.#scroller.getBoundingClientRect();
+    return this.#rows().filter((row) => {
+      const { top, bottom } = row.getBoundingClientRect();
+      return (bottom > view.top - margin && top < view.bottom + margin) || isWanted?.(row);
+    });
+  }
+}
+
+function depthOf(row: HTMLElement): number {
+  return Number(row.dataset.depth);
+}
