@@ -14,7 +14,7 @@ import { type EffectiveRequest, recordUsage } from './effective-request.ts';
 import { readMeter } from './meter.ts';
 import { planManualAnchor } from './plan.ts';
 import { type Route, chooseRoute } from './route.ts';
-import * as native from './strategies/native.ts';
+import { v1, v2 } from './strategies/native.ts';
 
 const HEARTBEAT_MS = 1000;
 
@@ -127,7 +127,7 @@ export class Jobs {
       recordUsage(this.#services, via, usage, { purpose: 'compaction' });
       return items;
     };
-    const items = await native[strategy]({
+    const items = await { v1, v2 }[strategy]({
       input,
       send,
       retain: (tokens) => retainUserMessages(input, Math.min(tokens, effective.window / 4)),

@@ -72,10 +72,9 @@ export class Models {
         .listModels(credential, signal)
         .then((body) => this.#meta.set(`models:${identity}`, parseList(body)))
         // The catalogue stands in. A server that is down may be up at the next try; a slow one is not waited for again.
-        .catch(
-          (error: unknown) =>
-            void (hasCode(error, 'network', 'signed-out') && !signal.aborted && this.#asked.delete(identity)),
-        );
+        .catch((error: unknown) => {
+          if (hasCode(error, 'network', 'signed-out') && !signal.aborted) this.#asked.delete(identity);
+        });
       this.#asked.set(identity, asked);
     }
     if (!this.#listed(owner)) await this.#asked.get(identity);
