@@ -7,7 +7,7 @@ test('a wrong key and an empty conversation get words that say what to do', asyn
   const page = await pleat.start({ account: 'none' });
   const screen = screenOf(page);
   await screen.addKey('sk-wrong', sim.apiUrl);
-  await expect(page.getByRole('alert')).toContainText('Check the key');
+  await expect(page.getByRole('alert')).toContainText('Check it and paste it again');
   await expect(page.getByLabel('Base URL')).toHaveValue(sim.apiUrl);
   await screen.addKey(sim.apiKey, sim.apiUrl);
 
