@@ -2,7 +2,7 @@ import type { CommandId } from '../shared/commands.ts';
 import type { Conversation } from '../shared/conversations.ts';
 import { isCompacting, useJobs } from './compaction/jobs.ts';
 import { changeCurrent, openConversation, useCurrent } from './conversations/current.ts';
-import { openDialog } from './dialogs.ts';
+import { openDialog, useDialog } from './dialogs.ts';
 import { engine } from './engine.ts';
 import { notify, report } from './ui/notices.ts';
 
@@ -16,7 +16,10 @@ interface Handler {
 }
 
 const HANDLERS: Record<CommandId, Handler> = {
-  'new-conversation': { run: () => openConversation(null) },
+  'new-conversation': {
+    run: () => openConversation(null),
+    obstacle: () => useDialog.getState() && 'Close the dialog first.',
+  },
   settings: { run: () => openDialog({ name: 'settings', section: 'general' }) },
   compact: inConversation(
     ({ id }) => engine.compaction.start({ conversation: id }),
@@ -85,7 +88,7 @@ export function isChecked(id: CommandId): boolean {
 
 /** Calls the listener whenever `isEnabled` or `isChecked` may have a new answer. */
 export function onCommandsChange(listener: () => void): () => void {
-  const subscriptions = [useCurrent.subscribe(listener), useJobs.subscribe(listener)];
+  const subscriptions = [useCurrent, useJobs, useDialog].map((store) => store.subscribe(listener));
   return () => subscriptions.forEach((unsubscribe) => unsubscribe());
 }
 

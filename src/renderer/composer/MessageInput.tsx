@@ -57,13 +57,14 @@ export function MessageInput(): ReactNode {
       />
       {chosen && (
         <div id={LIST_ID} className="popup suggestions" role="listbox" aria-label="Commands">
-          {suggestions.map(({ id, word, label }) => (
+          {suggestions.map(({ id, word, label }, position) => (
             <div
               key={id}
               id={`${LIST_ID}-${id}`}
               className="popup-item"
               role="option"
               aria-selected={id === chosen.id}
+              onPointerMove={() => setIndex(position)}
               onMouseDown={keepFocus}
               onClick={() => void submit(word)}
             >

@@ -1,7 +1,7 @@
 import { tryCommand, usesArgument } from '../commands.ts';
 import { openConversation, startConversation, useCurrent } from '../conversations/current.ts';
 import { engine } from '../engine.ts';
-import { report } from '../ui/notices.ts';
+import { clearNotices, report } from '../ui/notices.ts';
 import { restoreDraft, setDraft, useDraft } from './drafts.ts';
 import { parseSlash } from './slash.ts';
 
@@ -12,6 +12,7 @@ export async function submit(text: string): Promise<void> {
   if (isSending || !text.trim()) return;
   const conversation = useCurrent.getState().id;
   const command = parseSlash(text);
+  clearNotices();
   setDraft(conversation, '');
   if (!command) return send(conversation, text);
 

@@ -29,7 +29,8 @@ export function ContextBar({ meter }: { meter: Meter | null }): ReactNode {
 }
 
 function Gauge({ meter }: { meter: Meter }): ReactNode {
-  const used = PARTS.reduce((sum, { part }) => sum + meter[part], 0);
+  const parts = PARTS.filter(({ part }) => meter[part] > 0);
+  const used = parts.reduce((sum, { part }) => sum + meter[part], 0);
   const share = (tokens: number): string => `${(100 * tokens) / Math.max(meter.window, used)}%`;
   const total = `${formatTokens(used)} of ${formatTokens(meter.window)}`;
   return (
@@ -46,16 +47,16 @@ function Gauge({ meter }: { meter: Meter }): ReactNode {
         aria-describedby="context-legend"
       >
         <div className="context-track">
-          {PARTS.map(
-            ({ part }) => meter[part] > 0 && <span key={part} data-part={part} style={{ width: share(meter[part]) }} />,
-          )}
+          {parts.map(({ part }) => (
+            <span key={part} data-part={part} style={{ width: share(meter[part]) }} />
+          ))}
           <i style={{ left: share(meter.limit) }} />
         </div>
         {total}
       </div>
       <div id="context-legend" className="popup context-legend" role="tooltip">
         <p>What the model is sent next, in tokens</p>
-        {PARTS.map(({ part, label }) => (
+        {parts.map(({ part, label }) => (
           <LegendRow key={part} part={part} label={label} tokens={meter[part]} />
         ))}
         <LegendRow part="free" label="Free space" tokens={Math.max(0, meter.window - used)} />

@@ -1,6 +1,6 @@
 import { Popover } from '@base-ui/react/popover';
 import { Check } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useState } from 'react';
 import type { ConversationOptions } from '../../shared/conversations.ts';
 import { EFFORTS, type Model } from '../../shared/models.ts';
 import { KIND_LABELS, useAccounts } from '../accounts/accounts.ts';
@@ -37,7 +37,7 @@ export function ModelPicker({ model, models, anchor, onClose }: Props): ReactNod
     <Popover.Root open modal onOpenChange={onClose}>
       <Popover.Portal>
         <Popover.Positioner anchor={anchor} side="top" align="start" sideOffset={6}>
-          <Popover.Popup className="popup models" aria-label="Model" finalFocus={composerInput}>
+          <Popover.Popup className="popup models" aria-label="Model" finalFocus={composerInput} onKeyDown={moveFocus}>
             <input
               aria-label="Model name or id"
               placeholder="Search, or type any model id"
@@ -128,6 +128,16 @@ function AccountChoice({ account }: { account: string | null }): ReactNode {
       </select>
     </label>
   );
+}
+
+/** The arrow keys lead from the search field through the models. */
+function moveFocus(event: KeyboardEvent): void {
+  const step = Number(isKey(event, 'ArrowDown')) - Number(isKey(event, 'ArrowUp'));
+  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>('input, button.models-row')];
+  const index = stops.findIndex((stop) => stop === event.target);
+  if (step === 0 || index === -1) return;
+  event.preventDefault();
+  stops[index + step]?.focus();
 }
 
 function change(options: Partial<ConversationOptions>): void {

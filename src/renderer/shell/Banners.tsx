@@ -69,7 +69,14 @@ function AccountBanner(): ReactNode {
   const chosen = useCurrent((current) => optionsOf(current).account);
   if (!list) return null;
   const account = list.accounts.find(({ id }) => id === (chosen ?? list.defaultAccount));
-  if (list.accounts.length > 0 && account?.isSignedIn !== false) return null;
+  if (account?.isSignedIn) return null;
+  if (!account && list.accounts.length > 0) {
+    return (
+      <Banner tone="info" title="This conversation’s account is gone.">
+        To go on, choose another in the model picker, below your message.
+      </Banner>
+    );
+  }
   const action = (
     <Button onClick={() => openDialog({ name: 'settings', section: 'accounts' })}>
       {account ? 'Open accounts' : 'Add an account'}

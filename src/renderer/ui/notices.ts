@@ -11,7 +11,7 @@ const NOTICE_MS = 4000;
 
 export const useNotices = create<Notice[]>(() => []);
 
-/** Shows what went wrong until the user dismisses it. */
+/** Shows what went wrong until the user dismisses it or sends again. */
 export function report(error: unknown): void {
   const { message, detail } = problemOf(error);
   show({ text: message, detail, isError: true });
@@ -26,6 +26,10 @@ export function notify(text: string): void {
 
 export function dismissNotice(notice: Notice): void {
   useNotices.setState((notices) => notices.filter((other) => other !== notice), true);
+}
+
+export function clearNotices(): void {
+  if (useNotices.getState().length > 0) useNotices.setState([], true);
 }
 
 function show(notice: Notice): void {
