@@ -51,7 +51,8 @@ const env = {
   PLEAT_AUTH_URL: sim.issuerUrl,
 };
 console.error('This is a demo: its replies are simulated, and its data is deleted when you quit.');
-await seed(sim, dataFolder, env);
+const isStopped = await Promise.race([seed(sim, dataFolder, env), stopping.then(() => true)]);
+if (isStopped) process.exit();
 pace.deltaDelayMs = DELTA_DELAY_MS;
 slowDown('v1');
 slowDown('v2');

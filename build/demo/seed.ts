@@ -15,6 +15,8 @@ export async function seed(sim: Simulator, dataFolder: string, environment: Reco
   const engine = startEngine({ dataFolder, version: 'demo', fetch, environment });
   const client = createRouterClient(engine.router, { context: {} });
   const events = await client.events();
+  // The subscription begins with its first event.
+  await events.next();
   const until = async (isAwaited: (event: EngineEvent) => boolean): Promise<void> => {
     while (!isAwaited((await events.next()).value as EngineEvent));
   };

@@ -19,6 +19,7 @@ function seed(dataFolder: string, title: string, more = 0) {
   store.checkpoints.add(id, {
     anchor,
     previous: null,
+    windowNumber: 1,
     identity: 'private-identity',
     inputHash: 'hash',
     state: 'applied',

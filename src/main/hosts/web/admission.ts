@@ -10,7 +10,7 @@ const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/;
 
 /** The bundle's files have hashed names and hold nothing private, and the page asks for them with no token. */
 export function isAsset({ url = '' }: IncomingMessage): boolean {
-  return /^\/assets\/[\w.-]+$/.test(url);
+  return /^\/assets\/[\w-][\w.-]*$/.test(url);
 }
 
 /** Host stops DNS rebinding, Origin stops other sites, and the token stops other users of this computer. */
