@@ -1,3 +1,4 @@
+import { openStore } from '../../src/main/store/store.ts';
 import { expect, test } from './fixtures.ts';
 import { screenOf } from './screen.ts';
 
@@ -103,4 +104,29 @@ test('E1: the composer tells an input method, a command and a path apart', async
   await screen.send('/new a thought');
   await expect(screen.transcript).toBeHidden();
   await expect(screen.composer, 'text that a command has no use for is kept').toHaveValue('a thought');
+});
+
+test('the sidebar loads more as it is scrolled, and a conversation that is gone leads to a new one', async ({
+  pleat,
+}) => {
+  const titles = Array.from({ length: 100 }, (_, index) => `Number ${index}`);
+  const page = await pleat.start({
+    seed(dataFolder) {
+      const store = openStore(dataFolder, 'host');
+      store.write(() => {
+        for (const [time, title] of titles.entries()) store.conversations.create(time, { title });
+      });
+      store.close();
+    },
+  });
+  const links = page.getByRole('link');
+  for (const count of [40, 80]) {
+    await expect(links).toHaveCount(count);
+    await links.last().scrollIntoViewIfNeeded();
+  }
+  await expect(links).toHaveText(titles.toReversed());
+
+  await page.evaluate("location.hash = '#/c/gone'");
+  await expect(page).toHaveURL(/#\/new$/);
+  await expect(page.getByRole('alert')).toBeHidden();
 });

@@ -3,7 +3,7 @@ import { useCurrent } from '../conversations/current.ts';
 import { engine, isDesktop, onEngineEvent, problemOf, useConnection } from '../engine.ts';
 import { report } from '../ui/notices.ts';
 
-const SAVE_EVERY_MS = 250;
+const SAVE_EVERY_MS = 500;
 
 /** The open conversation's draft. */
 export const useDraft = create(() => '');

@@ -47,7 +47,7 @@ function useScreen(): 'chat' | 'first-run' | null {
 
 function Reading(): ReactNode {
   const { id, conversation } = useCurrent();
-  if (id !== null) return conversation && <Transcript key={id} conversation={conversation} />;
+  if (id !== null) return conversation && <Transcript conversation={conversation} />;
   return (
     <div className="empty">
       <Logo size={40} />
