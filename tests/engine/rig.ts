@@ -30,7 +30,7 @@ export interface RigOptions {
   environment?: Record<string, string | undefined>;
 }
 
-function memoryKeychain(): Keychain {
+export function memoryKeychain(): Keychain {
   const secrets = new Map<string, string>();
   return {
     get: async (name) => secrets.get(name) ?? null,

@@ -12,7 +12,7 @@ import type { Clock } from '../clock.ts';
 import type { Credential } from '../provider/credential.ts';
 import type { AccountRow, AccountTable } from '../store/accounts.ts';
 import { AccessTokens } from './access-tokens.ts';
-import { NO_KEY, parseBaseUrl, parseKey, withoutKey } from './api-key.ts';
+import { parseBaseUrl, parseKey } from './api-key.ts';
 import * as codex from './codex-login.ts';
 import { type Environment, readEndpoints } from './endpoints.ts';
 import { environmentAccess } from './environment.ts';
@@ -118,11 +118,7 @@ export class Accounts {
       throw new PleatError('invalid-input', 'An account keeps its endpoint. Add this key as a new account instead.');
     }
     if (!key && baseUrl === api) throw new PleatError('invalid-input', 'Paste an API key. OpenAI’s begin with “sk-”.');
-    try {
-      await this.#options.checkKey({ kind: 'api-key', baseUrl, token: async () => key || NO_KEY }, signal);
-    } catch (error) {
-      throw withoutKey(error, key);
-    }
+    await this.#options.checkKey({ kind: 'api-key', baseUrl, token: async () => key }, signal);
     signal?.throwIfAborted();
 
     const subject = key ? this.#hash(key) : null;
@@ -217,7 +213,7 @@ export class Accounts {
   async #token(id: string, refused?: string): Promise<string> {
     const row = this.#row(id);
     if (row.kind !== 'api-key') return this.#tokens.get(row, refused);
-    return row.subject === null ? NO_KEY : this.#secrets.read(row);
+    return row.subject === null ? '' : this.#secrets.read(row);
   }
 
   /** The same key is the same account, even after a removal, unless that account has since been given another key. */

@@ -3,9 +3,6 @@ import { PleatError } from '../../shared/errors.ts';
 
 // No message here quotes its input: a key is easily pasted into the wrong field.
 
-/** The bearer token for a server that takes no key, since the SDK insists on one. */
-export const NO_KEY = 'no-key';
-
 /** Hosts that seldom have a certificate: this computer and private networks. */
 const LOCAL_HOST =
   /^(localhost|.+\.(local|localhost|internal)|\[::1\]|(127\.\d+|10\.\d+|192\.168|172\.(1[6-9]|2\d|3[01]))(\.\d+){2})$/;
@@ -47,10 +44,4 @@ export function parseBaseUrl(pasted: string, fallback: string): string {
   const path = url.pathname.replace(/(\/responses|\/chat\/completions)?\/*$/, '');
   if (url.host === new URL(OPENAI_URL).host && (path === '' || path === '/v1')) return OPENAI_URL;
   return url.origin + path;
-}
-
-/** Some servers quote the key that they refuse. A placeholder of a few letters would only match ordinary words. */
-export function withoutKey(error: unknown, key: string): unknown {
-  if (key.length < 8 || !(error instanceof PleatError)) return error;
-  return new PleatError(error.code, error.message.replaceAll(key, '…'), error.detail?.replaceAll(key, '…'));
 }

@@ -29,8 +29,8 @@ export class AccountTable {
   all(): AccountRow[] {
     return this.#db
       .prepare<[], Omit<AccountRow, 'isSignedIn'> & { isSignedIn: number }>(
-        `SELECT id, kind, base_url AS baseUrl, label, subject, client_id AS clientId, plan, is_signed_in AS isSignedIn,
-           (SELECT value FROM meta WHERE key = 'issuer/' || account.id) AS issuer
+        `SELECT id, kind, base_url AS baseUrl, label, subject, issuer, client_id AS clientId, plan,
+           is_signed_in AS isSignedIn
          FROM account ORDER BY created_at, rowid`,
       )
       .all()
@@ -44,18 +44,13 @@ export class AccountTable {
   /** Adds the account or updates it. Its kind and its URL never change. */
   put(row: AccountRow, now: number): void {
     this.#db
-      .transaction(() => {
-        this.#db
-          .prepare(
-            `INSERT INTO account (id, kind, base_url, label, subject, client_id, plan, is_signed_in, created_at)
-             VALUES (:id, :kind, :baseUrl, :label, :subject, :clientId, :plan, :isSignedIn, :now)
-             ON CONFLICT (id) DO UPDATE SET
-               label = :label, subject = :subject, client_id = :clientId, plan = :plan, is_signed_in = :isSignedIn`,
-          )
-          .run({ ...row, isSignedIn: Number(row.isSignedIn), now });
-        if (row.issuer) this.#write(`issuer/${row.id}`, row.issuer);
-      })
-      .immediate();
+      .prepare(
+        `INSERT INTO account (id, kind, base_url, label, subject, issuer, client_id, plan, is_signed_in, created_at)
+         VALUES (:id, :kind, :baseUrl, :label, :subject, :issuer, :clientId, :plan, :isSignedIn, :now)
+         ON CONFLICT (id) DO UPDATE SET label = :label, subject = :subject, issuer = :issuer, client_id = :clientId,
+           plan = :plan, is_signed_in = :isSignedIn`,
+      )
+      .run({ ...row, isSignedIn: Number(row.isSignedIn), now });
   }
 
   setSignedIn(id: string, isSignedIn: boolean): void {
@@ -67,22 +62,15 @@ export class AccountTable {
   }
 
   remove(id: string): void {
-    this.#db
-      .transaction(() => {
-        this.#db.prepare('DELETE FROM account WHERE id = ?').run(id);
-        this.#db
-          .prepare(`DELETE FROM meta WHERE key = 'issuer/' || :id OR (key = 'default_account' AND value = :id)`)
-          .run({ id });
-      })
-      .immediate();
+    this.#db.prepare('DELETE FROM account WHERE id = ?').run(id);
   }
 
   chosenDefault(): string | undefined {
-    return this.#read('default_account');
+    return this.get(this.#read('default_account') ?? '')?.id;
   }
 
   chooseDefault(id: string): void {
-    this.#write('default_account', id);
+    this.#db.prepare("INSERT OR REPLACE INTO meta (key, value) VALUES ('default_account', ?)").run(id);
   }
 
   salt(): string {
@@ -104,9 +92,5 @@ export class AccountTable {
 
   #read(key: string): string | undefined {
     return this.#db.prepare<[string], string>('SELECT value FROM meta WHERE key = ?').pluck().get(key);
-  }
-
-  #write(key: string, value: string): void {
-    this.#db.prepare('INSERT OR REPLACE INTO meta (key, value) VALUES (?, ?)').run(key, value);
   }
 }

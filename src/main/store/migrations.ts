@@ -12,6 +12,7 @@ const MIGRATIONS: readonly string[] = [
     base_url TEXT NOT NULL,
     label TEXT NOT NULL,
     subject TEXT,
+    issuer TEXT,
     client_id TEXT,
     plan TEXT,
     is_signed_in INTEGER NOT NULL,
