@@ -22,7 +22,7 @@ test('a browser sign-in ignores a wrong state, says that it is done, and frees i
   const { url, callback, outcome } = await begin(rig, 'codex-browser');
   expect(new URL(url).searchParams.get('originator')).toBe('pleat');
   expect(await (await fetch(`${callback}?code=stray&state=wrong`)).text()).toContain('out of date');
-  await expect(listenForCallback(Number(new URL(callback).port), '', new AbortController().signal)).rejects.toThrow(
+  await expect(listenForCallback(Number(new URL(callback).port), '')).rejects.toThrow(
     /another program is using it.*device code/,
   );
 

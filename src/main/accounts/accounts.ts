@@ -17,7 +17,7 @@ import * as codex from './codex-login.ts';
 import { type Environment, readEndpoints } from './endpoints.ts';
 import { environmentAccess } from './environment.ts';
 import type { Keychain } from './keychain.ts';
-import type { LoginContext, Refresh, SignInFlow } from './login.ts';
+import type { LoginContext, Refresh, SignedIn, SignInFlow } from './login.ts';
 import { Secrets, signedOut } from './secrets.ts';
 
 const FLOWS: Record<SignInMethod, SignInFlow> = {
@@ -146,18 +146,25 @@ export class Accounts {
         new PleatError('sign-in-failed', `The sign-in was not finished in ${SIGN_IN_MINUTES} minutes. Start it again.`),
       ),
     );
-    ended.addEventListener('abort', callOff);
-    try {
-      const { account, grant } = yield* FLOWS[method](this.#context, ended);
+    const finish = async ({ account, grant }: SignedIn): Promise<SignInStep> => {
       ended.throwIfAborted();
       // Derived, so that conversations find their account again even after it was removed.
       const id = this.#hash(account.kind, account.baseUrl, account.subject);
       this.#table.put({ ...account, id, plan: grant.plan, isSignedIn: false }, clock.now());
       await this.#tokens.start(id, grant);
       this.#options.onChange();
-      yield { step: 'done', account: this.access(id).account };
+      return { step: 'done', account: this.access(id).account };
+    };
+    // The flow runs by itself, so that the browser gets its answer however slowly the steps are read.
+    let done!: Promise<SignInStep>;
+    try {
+      yield await new Promise<SignInStep>((prompt, fail) => {
+        done = FLOWS[method](this.#context, prompt, ended).then(finish).finally(callOff);
+        done.catch(fail);
+      });
+      yield await done;
     } finally {
-      callOff();
+      attempt.abort();
     }
   }
 

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { PleatError } from '../../shared/errors.ts';
+import { unlessAborted } from '../abort.ts';
 import { type CallbackPage, callbackPage } from './callback-page.ts';
 
 export const CALLBACK_PATH = '/auth/callback';
@@ -9,7 +10,7 @@ export const CALLBACK_PATH = '/auth/callback';
 export interface Callback {
   port: number;
   /** Waits for the browser to come back with a code, and gives its whole query. */
-  wait(): Promise<URLSearchParams>;
+  wait(signal: AbortSignal): Promise<URLSearchParams>;
   /** Answers the browser, which is kept waiting so that its page tells the truth, and frees the port. */
   close(page: CallbackPage): void;
 }
@@ -25,11 +26,10 @@ function show(response: ServerResponse, page: CallbackPage): void {
 }
 
 /** Listens on loopback for the redirect that carries `state`. Any other request leaves the sign-in waiting. */
-export async function listenForCallback(port: number, state: string, signal: AbortSignal): Promise<Callback> {
+export async function listenForCallback(port: number, state: string): Promise<Callback> {
   const waiting: ServerResponse[] = [];
   const server = createServer();
-  const arrival = new Promise<URLSearchParams | null>((resolve) => {
-    signal.addEventListener('abort', () => resolve(null), { once: true });
+  const arrival = new Promise<URLSearchParams>((resolve) => {
     server.on('request', (request, response) => {
       const [path, ...rest] = (request.url ?? '').split('?');
       const query = new URLSearchParams(rest.join('?'));
@@ -38,10 +38,6 @@ export async function listenForCallback(port: number, state: string, signal: Abo
       resolve(query);
     });
   });
-  const close = (page: CallbackPage): void => {
-    for (const response of waiting.splice(0)) show(response, page);
-    server.close();
-  };
 
   await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: NodeJS.ErrnoException) => {
     const reason = error.code === 'EADDRINUSE' ? 'another program is using it' : 'this computer does not allow it';
@@ -51,18 +47,15 @@ export async function listenForCallback(port: number, state: string, signal: Abo
       error.message,
     );
   });
-  const address = server.address() as AddressInfo;
-  // The port is freed even if nobody resumes the sign-in after the abort.
-  signal.addEventListener('abort', () => close('failed'), { once: true });
-  if (signal.aborted) close('failed');
-  signal.throwIfAborted();
 
   return {
-    port: address.port,
-    close,
-    async wait() {
-      const query = await arrival;
-      if (!query) throw signal.reason;
+    port: (server.address() as AddressInfo).port,
+    close(page) {
+      for (const response of waiting.splice(0)) show(response, page);
+      server.close();
+    },
+    async wait(signal) {
+      const query = await unlessAborted(arrival, signal);
       if (query.has('code') && !query.has('error')) return query;
       const error = query.get('error')?.slice(0, 64);
       const message =

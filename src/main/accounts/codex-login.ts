@@ -5,7 +5,7 @@ import { sleep } from '../clock.ts';
 import type { AccountRow } from '../store/accounts.ts';
 import { isLoopback } from './endpoints.ts';
 import { claimsOf, errorCode, post, readRefresh, readSignIn } from './issuer.ts';
-import type { Grant, LoginContext, SignedIn, SignInFlow } from './login.ts';
+import type { Grant, LoginContext, Prompt, SignedIn } from './login.ts';
 
 const CLIENT_ID = 'app_EMoamEEZ73f0CkXaXp7hrann';
 /** The only port that OpenAI redirects this client to. */
@@ -72,13 +72,13 @@ async function exchange(
   };
 }
 
-export async function* signInByBrowser(context: LoginContext, signal: AbortSignal): ReturnType<SignInFlow> {
+export async function signInByBrowser(context: LoginContext, prompt: Prompt, signal: AbortSignal): Promise<SignedIn> {
   const { CALLBACK_PATH, listenForCallback } = await import('./callback.ts');
   const { issuer } = context.endpoints;
   const state = randomBytes(32).toString('base64url');
   const verifier = randomBytes(32).toString('base64url');
   // A simulated issuer redirects to any port, so that tests can run side by side.
-  const callback = await listenForCallback(isLoopback(issuer) ? 0 : CALLBACK_PORT, state, signal);
+  const callback = await listenForCallback(isLoopback(issuer) ? 0 : CALLBACK_PORT, state);
   try {
     const redirect = `http://localhost:${callback.port}${CALLBACK_PATH}`;
     const query = new URLSearchParams({
@@ -93,8 +93,8 @@ export async function* signInByBrowser(context: LoginContext, signal: AbortSigna
       codex_cli_simplified_flow: 'true',
       originator: 'pleat',
     });
-    yield { step: 'browser', url: `${issuer}/oauth/authorize?${query.toString()}` };
-    const code = (await callback.wait()).get('code') ?? '';
+    prompt({ step: 'browser', url: `${issuer}/oauth/authorize?${query.toString()}` });
+    const code = (await callback.wait(signal)).get('code') ?? '';
     const signedIn = await exchange(context, { code, code_verifier: verifier, redirect_uri: redirect }, signal);
     callback.close('done');
     return signedIn;
@@ -103,7 +103,7 @@ export async function* signInByBrowser(context: LoginContext, signal: AbortSigna
   }
 }
 
-export async function* signInByDevice(context: LoginContext, signal: AbortSignal): ReturnType<SignInFlow> {
+export async function signInByDevice(context: LoginContext, prompt: Prompt, signal: AbortSignal): Promise<SignedIn> {
   const { issuer } = context.endpoints;
   const api = `${issuer}/api/accounts/deviceauth`;
   const started = await post(context, `${api}/usercode`, { client_id: CLIENT_ID }, signal);
@@ -111,7 +111,7 @@ export async function* signInByDevice(context: LoginContext, signal: AbortSignal
     throw new PleatError('sign-in-failed', 'OpenAI is not offering device codes. Sign in by browser instead.');
   }
   const { interval, ...device } = readSignIn(started, deviceCodeReply);
-  yield { step: 'device', url: `${issuer}/codex/device`, code: device.user_code };
+  prompt({ step: 'device', url: `${issuer}/codex/device`, code: device.user_code });
 
   for (;;) {
     // The user may be halfway through on a phone, so a dropped connection or an outage only means asking again.

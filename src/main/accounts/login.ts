@@ -22,11 +22,11 @@ export interface SignedIn {
   grant: Grant;
 }
 
-/** One way to sign in. It yields what the user has to do, and stores nothing. */
-export type SignInFlow = (
-  context: LoginContext,
-  signal: AbortSignal,
-) => AsyncGenerator<Exclude<SignInStep, { step: 'done' }>, SignedIn>;
+/** Tells the user what to do. A flow calls it once. */
+export type Prompt = (step: Exclude<SignInStep, { step: 'done' }>) => void;
+
+/** One way to sign in. It stores nothing. */
+export type SignInFlow = (context: LoginContext, prompt: Prompt, signal: AbortSignal) => Promise<SignedIn>;
 
 /** Spends the refresh token. Fails with 'signed-out' only when that token will never work again. */
 export type Refresh = (context: LoginContext, account: AccountRow, refreshToken: string) => Promise<Grant>;
