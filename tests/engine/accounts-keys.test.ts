@@ -170,7 +170,7 @@ test('ORCMP-008 a key for another endpoint never compacts a ChatGPT conversation
   const rig = await startRig({ account: 'codex', settings: { compaction: { useChatGPT: false } } });
   await rig.api.accounts.addKey({ key: 'another-key', baseUrl: (await startEndpoint()).baseUrl });
   const conversation = await rig.seed(2);
-  expect(await rig.compact(conversation)).toMatchObject({ problem: { code: 'no-api-key' } });
+  await expect(rig.compact(conversation)).rejects.toMatchObject(failure('no-api-key'));
   await rig.api.accounts.addKey({ key: rig.sim.apiKey });
   expect(await rig.compact(conversation)).toMatchObject({ status: 'done', strategy: 'v1' });
 });

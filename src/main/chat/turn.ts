@@ -1,5 +1,6 @@
 import { PleatError } from '../../shared/errors.ts';
 import { unlessAborted } from '../abort.ts';
+import { unlessAborted } from '../abort.ts';
 import { type EffectiveRequest, overheadTokens, recordUsage } from '../compaction/effective-request.ts';
 import { itemsOf } from '../history/context.ts';
 import { type Item, type ToolCall, toolOutput } from '../history/items.ts';
@@ -34,7 +35,8 @@ export class Turn {
   }
 
   async run(): Promise<void> {
-    await this.#services.models.discover(resolve(this.#services, this.#conversation).access);
+    const { access } = resolve(this.#services, this.#conversation);
+    await unlessAborted(this.#services.models.discover(access), this.#controller.signal);
     for (;;) {
       const output = await this.#request(resolve(this.#services, this.#conversation));
       const calls = output.filter((item) => item.type === 'function_call');
