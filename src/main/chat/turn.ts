@@ -1,6 +1,5 @@
 import { PleatError } from '../../shared/errors.ts';
 import { unlessAborted } from '../abort.ts';
-import { unlessAborted } from '../abort.ts';
 import { type EffectiveRequest, overheadTokens, recordUsage } from '../compaction/effective-request.ts';
 import { itemsOf } from '../history/context.ts';
 import { type Item, type ToolCall, toolOutput } from '../history/items.ts';
