@@ -15,11 +15,8 @@ interface Props {
   conversation: Conversation;
 }
 
+/** It shows one conversation for life, so give it the conversation's id as its key. */
 export function Transcript({ conversation }: Props): ReactNode {
-  return <OneTranscript key={conversation.id} conversation={conversation} />;
-}
-
-function OneTranscript({ conversation }: Props): ReactNode {
   const [pages] = useState(() => pagesOf(conversation.id));
   const { page, problem } = useStore(pages.store);
   const [isAway, setIsAway] = useState(false);
@@ -36,10 +33,8 @@ function OneTranscript({ conversation }: Props): ReactNode {
   useLayoutEffect(() => scrolling.current?.settle(), [page]);
   if (conversation.isReplying && !hasReplied) setHasReplied(true);
 
-  const rows = page?.rows ?? [];
-  const lastEntry = page?.hasNewer ? undefined : rows.findLast((row) => row.kind !== 'checkpoint');
+  const lastEntry = page?.hasNewer ? undefined : page?.rows.findLast((row) => row.kind !== 'checkpoint');
   const ending = page && !page.hasNewer ? endingOf(conversation, lastEntry) : null;
-  const hasCard = conversation.transcriptMode === 'placeholder' && !page?.hasOlder;
 
   function jumpToLatest(): void {
     pages.showLatest();
@@ -58,9 +53,9 @@ function OneTranscript({ conversation }: Props): ReactNode {
         tabIndex={0}
       >
         <div className="transcript-column">
-          {rows.map((row, index) =>
+          {page?.rows.map((row) =>
             row.kind === 'checkpoint' ? (
-              <Fold key={keyOf(row)} checkpoint={row} isCard={hasCard && index === 0} />
+              <Fold key={keyOf(row)} checkpoint={row} isCard={row.depth < page.firstDepth} />
             ) : (
               <Entry
                 key={keyOf(row)}

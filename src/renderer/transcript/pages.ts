@@ -10,8 +10,6 @@ import { applyText, cutPage, joinPages, reuseRows, type TextEvent } from './rows
 const FIRST_PAGE_ENTRIES = 4;
 const PAGE_ENTRIES = 12;
 const MAX_PAGE_ENTRIES = 500;
-/** Streamed text is drawn at most this often. The end of a reply is drawn at once. */
-const TEXT_INTERVAL_MS = 50;
 
 /** In order of urgency. */
 const LOADS = ['latest', 'reload', 'older', 'newer'] as const;
@@ -37,7 +35,6 @@ export class Pages {
   #wanted = new Set<Load>();
   #isLoading = false;
   #texts: TextEvent[] = [];
-  #textTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(id: string) {
     this.id = id;
@@ -59,10 +56,10 @@ export class Pages {
     else if (page) this.store.setState({ page: { ...page } });
   }
 
-  /** Drops the rows outside these depths. */
   keep(firstDepth: number, lastDepth: number): void {
     const { page } = this.store.getState();
-    if (page && !this.#isLoading) this.store.setState({ page: cutPage(page, firstDepth, lastDepth) });
+    const kept = page && cutPage(page, firstDepth, lastDepth);
+    if (kept !== page && !this.#isLoading) this.store.setState({ page: kept });
   }
 
   track(conversation: Conversation): void {
@@ -76,21 +73,14 @@ export class Pages {
   receive(event: EngineEvent): void {
     if (event.type === 'text' && event.conversation === this.id) {
       this.#texts.push(event);
-      if (this.#textTimer === undefined) this.#drawTextAndRest();
-    } else if (event.type === 'reset' || (event.type === 'history' && event.conversation === this.id)) {
       this.#drawText();
+    } else if (event.type === 'reset' || (event.type === 'history' && event.conversation === this.id)) {
       this.load('reload');
     } else if (event.type === 'conversation' && event.conversation.id === this.id) {
       // With nothing to compare it to, the event may be a change of mode.
       if (!this.#conversation) this.load('reload');
       this.track(event.conversation);
     }
-  }
-
-  #drawTextAndRest(): void {
-    this.#textTimer = this.#texts.length > 0 ? setTimeout(() => this.#drawTextAndRest(), TEXT_INTERVAL_MS) : undefined;
-    if (this.store.getState().problem) this.#texts = [];
-    this.#drawText();
   }
 
   #drawText(): void {
@@ -133,8 +123,10 @@ export class Pages {
     if (load === 'newer') return joinPages(old, await ask({ after: old.lastDepth }));
     if (old.rows.length === 0) return ask({});
 
-    const entries = old.lastDepth - old.firstDepth + 1 + (old.hasNewer ? 0 : PAGE_ENTRIES);
-    const page = await ask({ after: old.firstDepth - 1, limit: Math.min(Math.max(entries, 1), MAX_PAGE_ENTRIES) });
+    // Either end may have grown: the last by new entries, the first by a change of mode.
+    const after = old.firstDepth - 1 - (old.hasOlder ? 0 : PAGE_ENTRIES);
+    const entries = old.lastDepth - after + (old.hasNewer ? 0 : PAGE_ENTRIES);
+    const page = await ask({ after, limit: Math.min(Math.max(entries, 1), MAX_PAGE_ENTRIES) });
     return page.rows.length === 0 || (this.isFollowing && page.hasNewer) ? ask({}) : page;
   }
 }

@@ -19,13 +19,15 @@ export function joinPages(older: Page, newer: Page): Page {
   };
 }
 
+/** Drops the rows outside these depths. With none to drop, it is the same page. */
 export function cutPage(page: Page, firstDepth: number, lastDepth: number): Page {
+  const rows = page.rows.filter(({ depth }) => depth >= firstDepth && depth <= lastDepth);
+  if (rows.length === page.rows.length) return page;
   return {
-    rows: page.rows.filter(({ depth }) => depth >= firstDepth && depth <= lastDepth),
-    firstDepth,
-    hasOlder: page.hasOlder || firstDepth > page.firstDepth,
-    lastDepth,
-    hasNewer: page.hasNewer || lastDepth < page.lastDepth,
+    ...page,
+    rows,
+    ...(rows[0] !== page.rows[0] && { firstDepth, hasOlder: true }),
+    ...(rows.at(-1) !== page.rows.at(-1) && { lastDepth, hasNewer: true }),
   };
 }
 

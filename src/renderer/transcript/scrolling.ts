@@ -121,10 +121,7 @@ export class Scrolling {
         Boolean(selection?.type === 'Range' && selection.containsNode(row, true)),
       ).map(depthOf);
       const [first, last] = [near[0], near.at(-1)];
-      if (first === undefined || last === undefined) return;
-      const firstDepth = first > page.rows[0]!.depth ? first : page.firstDepth;
-      const lastDepth = last < page.rows.at(-1)!.depth ? last : page.lastDepth;
-      if (firstDepth !== page.firstDepth || lastDepth !== page.lastDepth) this.#pages.keep(firstDepth, lastDepth);
+      if (first !== undefined && last !== undefined) this.#pages.keep(first, last);
     }
   }
 
