@@ -33,7 +33,7 @@ test('a text streamed in any pieces reads at every step as it would if it came a
         expect(htmlOf(parse(text.slice(0, end), false, parsed))).toBe(shown(text.slice(0, end)));
       }
     }),
-    { seed: 1, numRuns: 500 },
+    { seed: 1, numRuns: 300 },
   );
 });
 

@@ -21,7 +21,7 @@ const ACCOUNT_PROBLEMS: ProblemCode[] = [
 
 export function endingOf({ isReplying, waitingFor, failure }: Conversation, last?: EntryRow): EndingKind | null {
   if (isReplying) {
-    const isVisible = last?.kind === 'assistant' ? last.text !== '' : last?.status === 'streaming';
+    const isVisible = last?.kind === 'assistant' ? last.text !== '' : last?.kind === 'reasoning';
     return waitingFor || !isVisible ? 'waiting' : null;
   }
   if (failure) return 'failed';

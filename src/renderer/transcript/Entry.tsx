@@ -10,8 +10,9 @@ import { IconButton } from '../ui/IconButton.tsx';
 import { report } from '../ui/notices.ts';
 import { Editor, startEditing, useIsEditing } from './Editor.tsx';
 
-const CLAMP_LENGTH = 1500;
-const CLAMP_LINES = 16;
+/** A message past twice either of these is clamped to them, so that Show more always has much to show. */
+const CLAMP_LENGTH = 750;
+const CLAMP_LINES = 10;
 
 const SPEAKERS = { user: 'You', assistant: 'Assistant', reasoning: 'Reasoning' };
 const MARKS: Partial<Record<EntryStatus, string>> = { stopped: 'Stopped', failed: 'Cut short' };
@@ -23,10 +24,12 @@ interface RowProps {
 
 interface Props extends RowProps {
   isLast: boolean;
+  isReplying: boolean;
+  /** False where the transcript's ending offers Retry already. */
   canRetry: boolean;
 }
 
-export const Entry = memo(function Entry({ conversation, row, isLast, canRetry }: Props): ReactNode {
+export const Entry = memo(function Entry({ conversation, row, isLast, isReplying, canRetry }: Props): ReactNode {
   const isEditing = useIsEditing(conversation, row.id);
   const isStreaming = row.status === 'streaming';
   return (
@@ -36,13 +39,15 @@ export const Entry = memo(function Entry({ conversation, row, isLast, canRetry }
       aria-busy={isStreaming}
       data-depth={row.depth}
     >
-      {row.kind === 'reasoning' && <Reasoning conversation={conversation} row={row} />}
+      {row.kind === 'reasoning' && (
+        <Reasoning conversation={conversation} row={row} isThinking={isLast && isReplying} />
+      )}
       {row.kind === 'assistant' && <Markdown text={row.text} isStreaming={isStreaming} />}
       {row.kind === 'user' &&
         (isEditing ? <Editor conversation={conversation} entry={row.id} /> : <Bubble text={row.text} />)}
       {row.kind !== 'reasoning' && (
         <div className="entry-foot" hidden={isEditing} data-is-last={isLast || undefined}>
-          {!isStreaming && <Foot conversation={conversation} row={row} canRetry={canRetry} />}
+          {!isStreaming && <Foot conversation={conversation} row={row} canRetry={canRetry && !isReplying} />}
         </div>
       )}
     </article>
@@ -51,12 +56,13 @@ export const Entry = memo(function Entry({ conversation, row, isLast, canRetry }
 
 function Bubble({ text }: { text: string }): ReactNode {
   const [isOpen, setIsOpen] = useState(false);
-  const start = text.slice(0, CLAMP_LENGTH).split('\n', CLAMP_LINES).join('\n');
-  const isLong = start.length < text.trimEnd().length;
+  const lines = text.slice(0, 2 * CLAMP_LENGTH).split('\n');
+  const isLong = text.length > 2 * CLAMP_LENGTH || lines.length > 2 * CLAMP_LINES;
+  const isClamped = isLong && !isOpen;
   return (
     <div className="entry-bubble">
-      <div dir="auto" className={isLong && !isOpen ? 'entry-clamped' : undefined}>
-        <PlainText text={isOpen ? text : start} />
+      <div dir="auto" className={isClamped ? 'entry-clamped' : undefined}>
+        <PlainText text={isClamped ? lines.slice(0, CLAMP_LINES).join('\n').slice(0, CLAMP_LENGTH) : text} />
       </div>
       {isLong && (
         <Button variant="ghost" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
@@ -67,7 +73,7 @@ function Bubble({ text }: { text: string }): ReactNode {
   );
 }
 
-function Reasoning({ conversation, row }: RowProps): ReactNode {
+function Reasoning({ conversation, row, isThinking }: RowProps & { isThinking: boolean }): ReactNode {
   const [isOpen, setIsOpen] = useState(false);
   const isStreaming = row.status === 'streaming';
   return (
@@ -80,7 +86,7 @@ function Reasoning({ conversation, row }: RowProps): ReactNode {
           disabled={!row.text}
           onClick={() => setIsOpen(!isOpen)}
         >
-          {isStreaming ? 'Thinking…' : 'Reasoning'}
+          {isThinking ? 'Thinking…' : 'Reasoning'}
           {row.text && <ChevronRight size={14} />}
         </button>
         <Standing conversation={conversation} row={row} />

@@ -62,7 +62,8 @@ export function Transcript({ conversation }: Props): ReactNode {
                 conversation={conversation.id}
                 row={row}
                 isLast={row === lastEntry}
-                canRetry={!conversation.isReplying && !(ending && row === lastEntry)}
+                isReplying={conversation.isReplying}
+                canRetry={!ending || row !== lastEntry}
               />
             ),
           )}

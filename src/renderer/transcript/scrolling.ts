@@ -72,9 +72,10 @@ export class Scrolling {
     this.#surveySoon();
   }
 
-  /** What the reader unfolds must open downwards, and not be pushed off the top by following the end. */
+  /** What the reader unfolds or steps to must open downwards, and not be pushed off the top by following the end. */
   #onClick({ target }: MouseEvent): void {
-    if ((target as Element).closest('[aria-expanded="false"]')) this.#pages.isFollowing = false;
+    const opener = (target as Element).closest('[aria-expanded="false"], .entry-versions [aria-disabled="false"]');
+    if (opener) this.#pages.isFollowing = false;
   }
 
   #notePlaces(): void {
