@@ -133,8 +133,12 @@ test("thousands of messages keep a bounded number of rows, and the reader's plac
   await expect(transcript).toContainText('Line 40.');
 
   const reading = transcript.getByText('Line 10.');
-  await reading.evaluate((line) => line.scrollIntoView());
-  await expect(button('Jump to latest')).toBeVisible();
+  // Until the Page Up above has run out, scrolling counts as its momentum.
+  await expect(async () => {
+    await reading.evaluate((line) => line.scrollIntoView());
+    await expect(button('Jump to latest')).toBeVisible({ timeout: 500 });
+    await expect(reading).toBeInViewport({ timeout: 500 });
+  }).toPass();
   const place = await reading.boundingBox();
   held.release();
   await expect(transcript).toContainText('Line 119.');

@@ -17,10 +17,10 @@ function htmlOf({ blocks }: Parsed) {
 const shown = (text: string, isStreaming = false) => htmlOf(parse(text, isStreaming));
 
 const PIECES = [
-  ...['\n', '\n', '\n\n', '\n\n', '\n\n', '\r\n', '\r', ' ', '  ', '    ', '\t', 'word', 'two words\n'],
-  ...['- ', '- [x] ', '1. ', '2', '. ', '> ', '# ', '---', '===', '```', '```js\n', '~~~', '`', '**', '*', '_', '\\'],
-  ...['| a | b |\n', '|---|--:|\n', '[ref]', '[ref]: https://a.test\n', '[a](', ')', '<div>', '<!--', '-->', '&amp;'],
-];
+  ['\n', '\n', '\n\n', '\n\n', '\n\n', '\r\n', '\r', ' ', '  ', '    ', '\t', 'word', 'two words\n'],
+  ['- ', '- [x] ', '1. ', '2', '. ', '> ', '# ', '---', '===', '```', '```js\n', '~~~', '`', '**', '*', '_', '\\'],
+  ['| a | b |\n', '|---|--:|\n', '[ref]', '[ref]: https://a.test\n', '[a](', ')', '<div>', '<!--', '-->', '&amp;'],
+].flat();
 
 test('a text streamed in any pieces reads at every step as it would if it came at once', () => {
   const pieces = fc.array(fc.constantFrom(...PIECES), { maxLength: 40, size: 'max' });

@@ -23,7 +23,10 @@ export const Fold = memo(function Fold({ checkpoint, isCard }: Props): ReactNode
       </p>
       {isCard && (
         <>
-          <p>The model reads a shorter form of them. Every word is still here.</p>
+          <p>
+            The model {strategy === 'fresh' ? 'no longer reads them' : 'reads a shorter form of them'}. Every word is
+            still here.
+          </p>
           <Button onClick={() => runCommand('toggle-transcript')}>Show the originals</Button>
         </>
       )}

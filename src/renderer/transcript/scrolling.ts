@@ -7,6 +7,9 @@ const DROP_SCREENS = 8;
 /** Scrolling down to within this of the end follows it again. */
 const END_SLACK_PX = 32;
 const AWAY_PX = 160;
+/** Scroll events this close together are one movement. */
+const MOVEMENT_GAP_MS = 100;
+const SURVEY_DELAY_MS = 30;
 
 interface Place {
   element: HTMLElement;
@@ -25,6 +28,7 @@ export class Scrolling {
   #onAway: (isAway: boolean) => void;
   #places: Place[] | null = null;
   #lastTop = 0;
+  #roseAt = -Infinity;
   #surveyTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(scroller: HTMLElement, pages: Pages, onAway: (isAway: boolean) => void) {
@@ -66,8 +70,14 @@ export class Scrolling {
   #onScroll(): void {
     const top = this.#scroller.scrollTop;
     if (top === this.#lastTop) return;
-    if (top < this.#lastTop) this.#pages.isFollowing = this.#isAtEnd(1);
-    else if (this.#isAtEnd(END_SLACK_PX)) this.#pages.isFollowing = true;
+    if (this.#isAtEnd(top < this.#lastTop ? 1 : END_SLACK_PX)) this.#pages.isFollowing = true;
+    else if (top < this.#lastTop) {
+      const isSameMovement = performance.now() - this.#roseAt < MOVEMENT_GAP_MS;
+      this.#roseAt = performance.now();
+      // Momentum left over from before a send or a jump must not undo it.
+      if (isSameMovement && this.#pages.isFollowing) return this.settle();
+      this.#pages.isFollowing = false;
+    }
     this.#lastTop = top;
     this.#surveySoon();
   }
@@ -104,7 +114,7 @@ export class Scrolling {
     this.#surveyTimer ??= setTimeout(() => {
       this.#surveyTimer = undefined;
       this.#survey();
-    }, 30);
+    }, SURVEY_DELAY_MS);
   }
 
   #survey(): void {
