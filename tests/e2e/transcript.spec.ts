@@ -9,10 +9,8 @@ const rowOf = (transcript: Locator, text: string) =>
 
 test('a reply streams, stops with its text kept, and is retried as another version', async ({ pleat, sim }) => {
   const { transcript, send, button } = screenOf(await pleat.start());
-  const thinking = sim.hold('turn', {
-    at: 'reasoning',
-    then: { reasoning: 'Weighing **both** ways', text: 'First answer' },
-  });
+  sim.script('turn', { reasoning: 'Weighing **both** ways', text: 'First answer' });
+  const thinking = sim.hold('turn', { at: 'reasoning' });
   await send('Which way?');
   await expect(button('Thinking…')).toBeVisible();
   thinking.release();
@@ -21,14 +19,16 @@ test('a reply streams, stops with its text kept, and is retried as another versi
   await button('Reasoning').click();
   await expect(transcript).toContainText('Weighing both ways');
 
-  sim.hold('turn', { at: 'mid-stream', then: { text: `**Bold ${'and long '.repeat(40)}finish**` } });
+  sim.script('turn', { text: `**Bold ${'and long '.repeat(40)}finish**` });
+  sim.hold('turn', { at: 'mid-stream' });
   await button('Retry').click();
   await expect(transcript.getByRole('article', { name: 'Assistant' }).locator('strong')).toContainText('Bold and');
   await button('Stop').click();
   await expect(transcript).toContainText(/Bold and long.*Stopped/);
   await expect(transcript).not.toContainText('finish');
 
-  const waiting = sim.hold('turn', { then: { text: 'Third answer' } });
+  sim.script('turn', { text: 'Third answer' });
+  const waiting = sim.hold('turn');
   await button('Retry').click();
   await expect(transcript).toContainText('Waiting for the model');
   waiting.release();
@@ -127,7 +127,8 @@ test("thousands of messages keep a bounded number of rows, and the reader's plac
   await page.keyboard.press('PageUp');
   await expect(button('Jump to latest')).toBeVisible();
   const lines = Array.from({ length: 120 }, (_, index) => `Line ${index}.`);
-  const held = sim.hold('turn', { at: 'mid-stream', then: { text: lines.join('\n\n') } });
+  sim.script('turn', { text: lines.join('\n\n') });
+  const held = sim.hold('turn', { at: 'mid-stream' });
   await send('Go on');
   await expect(transcript.locator('[aria-busy="true"] p').last(), 'sending follows the end').toBeInViewport();
   await expect(transcript).toContainText('Line 40.');
