@@ -51,13 +51,16 @@ const env = {
   PLEAT_AUTH_URL: sim.issuerUrl,
 };
 console.error('This is a demo: its replies are simulated, and its data is deleted when you quit.');
-const isStopped = await Promise.race([seed(sim, dataFolder, env), stopping.then(() => true)]);
-if (isStopped) process.exit();
+const conversation = await Promise.race([seed(sim, dataFolder, env), stopping]);
+if (!conversation) process.exit();
 pace.deltaDelayMs = DELTA_DELAY_MS;
 slowDown('v1');
 slowDown('v2');
 
-const app = spawn(process.execPath, ['build/pleat.js', ...process.argv.slice(2)], { stdio: 'inherit', env });
+const app = spawn(process.execPath, ['build/pleat.js', ...process.argv.slice(2)], {
+  stdio: 'inherit',
+  env: { ...env, PLEAT_OPEN: conversation },
+});
 void stopping.then(() => app.kill());
 const [code] = await once(app, 'exit');
 process.exit(code ?? 1);

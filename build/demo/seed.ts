@@ -10,8 +10,8 @@ import { EXCHANGES, TITLE } from './conversation.ts';
 const CONTEXT_WINDOW = 16_000;
 const EXCHANGES_BEFORE_CHECKPOINT = 90;
 
-/** Holds the conversation through the real engine, so that its entries and checkpoint are what a user's would be. */
-export async function seed(sim: Simulator, dataFolder: string, environment: Record<string, string>): Promise<void> {
+/** Holds the conversation through the real engine, so that it is what a user's would be. Returns its id. */
+export async function seed(sim: Simulator, dataFolder: string, environment: Record<string, string>): Promise<string> {
   const engine = startEngine({ dataFolder, version: 'demo', fetch, environment });
   const client = createRouterClient(engine.router, { context: {} });
   const events = await client.events();
@@ -35,4 +35,5 @@ export async function seed(sim: Simulator, dataFolder: string, environment: Reco
   }
   await engine.close();
   writeFileSync(join(dataFolder, 'settings.json'), JSON.stringify({ contextWindow: CONTEXT_WINDOW }));
+  return conversation;
 }

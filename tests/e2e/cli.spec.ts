@@ -110,11 +110,10 @@ test('a wrong command says what is wrong, with its exit code', async ({ pleat })
   expect((await pleat.cli('--version')).stdout).toMatch(/^\d+\.\d+\.\d+\n$/);
 });
 
-test('the demo opens on a long conversation with a checkpoint', async ({ pleat, page }) => {
+test('the demo opens on a long conversation whose checkpoint keeps a fact from its start', async ({ pleat, page }) => {
   const demo = spawn(process.execPath, ['build/demo/main.ts', 'web'], { env: pleat.env });
   try {
     await page.goto(await printedUrl(demo));
-    await page.getByRole('link', { name: 'Tide gauges for the estuary' }).click();
     const transcript = page.getByRole('log', { name: 'Transcript' });
     await expect(transcript).toContainText('a warning that people learn to ignore');
     await page.getByRole('textbox', { name: 'Message' }).fill('What is my budget?');

@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ELECTRON_FLAGS, findElectron } from '../../src/main/hosts/cli/electron-binary.ts';
 import { COMMANDS } from '../../src/shared/commands.ts';
 import { expect, type Pleat, test } from './fixtures.ts';
-import { ROOT } from './hosts/host.ts';
+import { end, ROOT } from './hosts/host.ts';
 
 const boundsOf = (pleat: Pleat) =>
   pleat.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds());
@@ -116,4 +116,17 @@ test('a second launch hands over to the first, and the web host is told that the
   expect(await once(second, 'exit')).toEqual([0, null]);
   await expect.poll(() => pleat.app.evaluate(() => globalThis.wasCalled)).toBe(true);
   expect(await pleat.cli('web')).toMatchObject({ code: 1, stderr: expect.stringContaining('Another Pleat is using') });
+});
+
+test('a damaged database stops the app with its reason, and is left as it was', async ({ pleat }) => {
+  const path = join(pleat.dataFolder, 'pleat.db');
+  writeFileSync(path, 'This is not a database.');
+  const app = spawn(findElectron(), [...ELECTRON_FLAGS, ROOT], { env: pleat.env });
+  let said = '';
+  app.stderr.on('data', (text) => (said += text));
+  await expect
+    .poll(() => said)
+    .toContain('Pleat cannot open its data')
+    .finally(() => end(app, 'SIGKILL'));
+  expect(readFileSync(path, 'utf8')).toBe('This is not a database.');
 });

@@ -16,3 +16,6 @@ export function findDataFolder(): string {
   if (process.platform === 'win32') return join(APPDATA || join(homedir(), 'AppData/Roaming'), 'Pleat');
   return join(XDG_CONFIG_HOME || join(homedir(), '.config'), 'Pleat');
 }
+
+/** Appended to the address of the first page, to open the conversation that PLEAT_OPEN names. */
+export const FIRST_ROUTE = process.env.PLEAT_OPEN ? `#/c/${encodeURIComponent(process.env.PLEAT_OPEN)}` : '';

@@ -50,12 +50,12 @@ async function download(folder: string): Promise<'stalled' | 'failed'> {
   const env = { ...process.env, TMPDIR: scratch, TEMP: scratch };
   const installer = spawn(process.execPath, [join(folder, 'install.js')], { stdio: 'ignore', env });
   const notice = setTimeout(() => console.error('Downloading Electron, once…'), 2000);
-  let lastBytes = 0;
+  let progress = { bytes: 0, at: Date.now() };
   const watch = setInterval(() => {
     const bytes = countBytes(scratch) + countBytes(join(folder, 'dist'));
-    if (bytes === lastBytes) installer.kill();
-    lastBytes = bytes;
-  }, STALL_MS);
+    if (bytes !== progress.bytes) progress = { bytes, at: Date.now() };
+    else if (Date.now() - progress.at > STALL_MS) installer.kill();
+  }, 1000);
   await once(installer, 'exit');
   clearTimeout(notice);
   clearInterval(watch);
@@ -64,9 +64,11 @@ async function download(folder: string): Promise<'stalled' | 'failed'> {
 }
 
 function countBytes(folder: string): number {
-  if (!existsSync(folder)) return 0;
-  return readdirSync(folder, { recursive: true, encoding: 'utf8' }).reduce(
-    (bytes, name) => bytes + (statSync(join(folder, name), { throwIfNoEntry: false })?.size ?? 0),
-    0,
-  );
+  try {
+    const names = readdirSync(folder, { recursive: true, encoding: 'utf8' });
+    return names.reduce((bytes, name) => bytes + statSync(join(folder, name)).size, 0);
+  } catch {
+    // The installer makes and removes folders as it goes.
+    return 0;
+  }
 }

@@ -1,4 +1,4 @@
-import { findDataFolder } from '../installation.ts';
+import { findDataFolder, FIRST_ROUTE } from '../installation.ts';
 import { startWebHost } from '../web/web-host.ts';
 import { type Invocation, UsageError } from './invocation.ts';
 import { stopRequested } from './signals.ts';
@@ -9,7 +9,7 @@ export async function run({ options: { port = '0' } }: Invocation): Promise<void
   }
   const stopping = stopRequested();
   const host = await startWebHost(findDataFolder(), Number(port));
-  console.log(host.url);
+  console.log(host.url + FIRST_ROUTE);
   await stopping;
   await host.close();
   process.exit();

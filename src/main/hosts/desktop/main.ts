@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { app, BrowserWindow, dialog } from 'electron';
 import { toProblem } from '../../../shared/errors.ts';
 import type { Engine } from '../../engine.ts';
-import { findDataFolder } from '../installation.ts';
+import { findDataFolder, FIRST_ROUTE } from '../installation.ts';
 import { installMenu } from './menu.ts';
 import { acceptPorts } from './ports.ts';
 import { registerScheme, serveRenderer } from './scheme.ts';
@@ -25,7 +25,7 @@ async function run(dataFolder: string): Promise<void> {
   hardenSession();
   serveRenderer();
   installMenu();
-  openWindow();
+  openWindow(FIRST_ROUTE);
   app.on('second-instance', showWindow);
   app.on('activate', showWindow);
 
@@ -42,12 +42,13 @@ function closeBeforeQuitting(engine: Pick<Engine, 'close'>): void {
   });
 }
 
-function refuseToStart(error: unknown): void {
+async function refuseToStart(error: unknown): Promise<void> {
   const { message, detail } = toProblem(error);
   const text = detail ? `${message}\n\n${detail}` : message;
   console.error(text);
+  await app.whenReady();
   for (const window of BrowserWindow.getAllWindows()) window.hide();
-  dialog.showErrorBox('Pleat cannot start', text);
+  await dialog.showMessageBox({ type: 'error', message: 'Pleat cannot start', detail: text, buttons: ['Quit'] });
   app.exit(1);
 }
 

@@ -19,7 +19,7 @@ export function installMenu(): void {
       {
         label: '&File',
         submenu: [
-          { id: 'new-window', label: 'New window', accelerator: 'CmdOrCtrl+Shift+N', click: openWindow },
+          { id: 'new-window', label: 'New window', accelerator: 'CmdOrCtrl+Shift+N', click: () => openWindow() },
           ...commandItems('File'),
           SEPARATOR,
           { role: isMac ? 'close' : 'quit' },

@@ -4,7 +4,7 @@ import { APP_FOLDER } from '../installation.ts';
 import { PAGE_URL } from './scheme.ts';
 import { MINIMUM_SIZE, nextPlacement, rememberPlacement } from './window-placement.ts';
 
-export function openWindow(): void {
+export function openWindow(route = ''): void {
   const { bounds, isMaximized } = nextPlacement(frontWindow());
   const window = new BrowserWindow({
     ...bounds,
@@ -25,7 +25,7 @@ export function openWindow(): void {
   if (isMaximized) window.maximize();
   rememberPlacement(window);
   // It rejects when the window is closed or reloaded while loading.
-  window.loadURL(PAGE_URL).catch(console.error);
+  window.loadURL(PAGE_URL + route).catch(console.error);
 }
 
 export function frontWindow(): BrowserWindow | undefined {
