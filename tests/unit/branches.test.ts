@@ -1,5 +1,5 @@
 import Database from 'better-sqlite3';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { inputMessage } from '../../src/main/history/items.ts';
 import { migrate } from '../../src/main/store/migrations.ts';
