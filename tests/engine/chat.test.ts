@@ -8,7 +8,7 @@ test('the message is on disk before the request leaves, and streamed text adds u
   const rig = await startRig();
   const conversation = await rig.create();
   const text = 'Word after word. '.repeat(30);
-  const gate = rig.sim.hold('turn', { then: { text } });
+  const gate = rig.sim.hold('turn', { reply: { text } });
   await rig.api.drafts.save({ conversation, text: 'hello' });
   await rig.api.chat.send({ conversation, text: 'hello' });
   await gate.reached;
@@ -67,7 +67,7 @@ test('the title comes from the cheapest model, once, and never replaces the user
 test.each(['reasoning', 'mid-stream'] as const)('A10: Stop at %s leaves later requests well formed', async (at) => {
   const rig = await startRig();
   const conversation = await rig.create();
-  const gate = rig.sim.hold('turn', { at, then: { text: 'Half of an answer. '.repeat(20) } });
+  const gate = rig.sim.hold('turn', { at, reply: { text: 'Half of an answer. '.repeat(20) } });
   await rig.api.chat.send({ conversation, text: 'first' });
   const request = await gate.reached;
   const last = at === 'reasoning' ? { kind: 'reasoning', status: 'done' } : { kind: 'assistant', status: 'streaming' };

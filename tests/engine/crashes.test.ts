@@ -40,7 +40,7 @@ test('killed in mid-reply, it keeps the message and the text so far', async () =
   const rig = await startRig();
   const conversation = await rig.seed(1);
   const text = 'A long answer. '.repeat(50);
-  rig.sim.hold('turn', { at: 'mid-stream', then: { text } });
+  rig.sim.hold('turn', { at: 'mid-stream', reply: { text } });
   await crash(rig, conversation, 'mid-reply');
 
   const [question, partial] = (await rig.messages(conversation)).slice(-2);

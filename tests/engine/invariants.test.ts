@@ -87,6 +87,10 @@ test.each(NATIVE)('$kind: any order of steps keeps the invariants', async ({ kin
       }
     },
   );
-  await fc.assert(property, { seed: 2027, numRuns: 30 });
+  await fc.assert(property, {
+    seed: 2027,
+    numRuns: 30,
+    examples: [[['compact', 'send', 'late reply', 'apply anyway', 'restart', 'send']]],
+  });
   expect([...seen].sort()).toEqual(['applied anyway', 'done', 'failed', 'late']);
 });

@@ -6,7 +6,7 @@ import type { Behaviour, Kind, Reply, Request } from './types.ts';
 export interface HoldOptions {
   /** A stream that never passes this point is held just before its last event. */
   at?: 'headers' | 'mid-stream' | 'reasoning';
-  then?: Behaviour;
+  reply?: Behaviour;
 }
 
 interface Plan {
@@ -52,7 +52,7 @@ export class Director {
     const at = hold?.options.at ?? 'headers';
     const replyOf = (behaviour: Behaviour | undefined): Reply | undefined =>
       typeof behaviour === 'function' ? behaviour(request) : behaviour;
-    const reply = { ...(replyOf(hold?.options.then ?? plan.scripted.shift() ?? plan.standing) ?? replyOf(fallback)) };
+    const reply = { ...(replyOf(hold?.options.reply ?? plan.scripted.shift() ?? plan.standing) ?? replyOf(fallback)) };
     if (at === 'reasoning' || reply.after === 'reasoning') reply.reasoning ??= DEFAULT_REASONING;
     return {
       reply,
