@@ -22,6 +22,31 @@ test('the Codex login by device code leads to a first reply and a native compact
   await expect(screen.toasts).toContainText('there is no API key');
 });
 
+test('the Codex login by browser can be cancelled or declined, and then leads to a first reply', async ({
+  pleat,
+  sim,
+}) => {
+  const page = await pleat.start({ account: 'none' });
+  const screen = screenOf(page);
+  const begin = async () => {
+    await screen.button('Sign in with a browser').click();
+    return pleat.nextOpenedUrl();
+  };
+
+  const abandoned = await begin();
+  await expect(page.getByRole('link', { name: 'open the sign-in page' })).toHaveAttribute('href', abandoned);
+  await screen.button('Cancel').click();
+
+  sim.issuer.denyNext();
+  await fetch(await begin());
+  await expect(page.getByRole('alert')).toContainText('declined');
+  await screen.button('Back').click();
+
+  await fetch(await begin());
+  await screen.say('Hello');
+  expect(sim.of('turn').map(({ credential }) => credential)).toEqual(['codex']);
+});
+
 test('A12: with no keychain the app says so, asks for the key again, and stays readable without an account', async ({
   pleat,
   sim,

@@ -4,20 +4,22 @@ import { end, type Launch, ROOT, type RunningHost } from './host.ts';
 
 const OPENED = 'opened outside: ';
 
-export async function launchElectron(launch: Launch): Promise<RunningHost> {
-  const app = await _electron.launch({ args: [...ELECTRON_FLAGS, '--disable-gpu', ROOT], env: launch.env });
+export async function launchElectron(launch: Launch, flags: string[] = []): Promise<RunningHost> {
+  const app = await _electron.launch({ args: [...ELECTRON_FLAGS, ...flags, '--disable-gpu', ROOT], env: launch.env });
   const child = app.process();
   child.stderr?.on('data', (text) => launch.onOutput(String(text)));
   launch.watch(app.context());
   app.on('console', (message) => {
     if (message.text().startsWith(OPENED)) launch.onOpenUrl(message.text().slice(OPENED.length));
   });
+  const page = await app.firstWindow();
+  // A heading shows that the engine has loaded. An earlier `evaluate` can interrupt Node as it loads the lazy global
+  // `performance`, read it half made, and leave it undefined for good.
+  await page.locator('h1').first().waitFor({ state: 'attached' });
   // The one stand-in: a test must not open the developer's browser.
   await app.evaluate(({ shell }, prefix) => {
     shell.openExternal = async (url) => console.log(prefix + url);
   }, OPENED);
-  const page = await app.firstWindow();
-  await page.waitForURL(/^pleat:/);
 
   return {
     page,
