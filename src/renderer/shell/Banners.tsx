@@ -21,8 +21,9 @@ export function Banners({ isFirstRun }: { isFirstRun: boolean }): ReactNode {
         </Banner>
       )}
       {problem && (
-        <Banner tone="warning" title={problem.message}>
-          {problem.detail}
+        <Banner tone="warning">
+          {problem.message}
+          <code>{problem.detail}</code>
         </Banner>
       )}
       <KeychainBanner />
@@ -91,7 +92,7 @@ function AccountBanner(): ReactNode {
 
 interface Props {
   tone: 'info' | 'warning';
-  title: string;
+  title?: string;
   action?: ReactNode;
   children: ReactNode;
 }
@@ -100,7 +101,7 @@ function Banner({ tone, title, action, children }: Props): ReactNode {
   return (
     <div className={`banner banner-${tone}`} role="note">
       <p aria-live="polite">
-        <strong>{title}</strong> {children}
+        {title && <strong>{title}</strong>} {children}
       </p>
       {action}
     </div>
