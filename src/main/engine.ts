@@ -58,7 +58,7 @@ export function startEngine(options: EngineOptions): Engine {
   });
   const services: Services = { store, clock, events, settings, provider, models, accounts, tools };
   const jobs = new Jobs(services);
-  const chat = new Chat(services);
+  const chat = new Chat(services, jobs);
   chat.settleInterrupted();
   const upkeep = new Upkeep(services);
   const about = { version, dataFolder, isDemo: environment.PLEAT_DEMO === '1' };

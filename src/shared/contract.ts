@@ -1,15 +1,17 @@
 import { type ContractRouterClient, eventIterator, oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import type { Account, AccountList, SignInStep } from './accounts.ts';
-import type { Job } from './compaction.ts';
+import { type Job, STRATEGIES } from './compaction.ts';
 import type { Conversation, ConversationSummary, Meter } from './conversations.ts';
 import type { EngineEvent } from './events.ts';
 import { MAX_TEXT_LENGTH, MAX_TITLE_LENGTH } from './limits.ts';
 import { EFFORTS, type Model } from './models.ts';
 import { type SettingsState, settingsSchema } from './settings.ts';
 import type { Page } from './transcript.ts';
+import { CHOICES, type Choice } from './errors.ts';
 
 const text = z.string().max(MAX_TEXT_LENGTH, 'That text is over four million characters. Send it in parts.');
+const choice = z.enum(Object.keys(CHOICES) as [Choice, ...Choice[]]);
 const account = z.object({ account: z.string() });
 const conversation = z.object({ conversation: z.string() });
 const options = z
@@ -73,14 +75,27 @@ export const contract = {
     send: oc.input(conversation.extend({ text, replacing: z.int().optional() })),
     /** Asks again for the reply to `entry`'s turn, or to the last turn. An earlier reply stays as another version. */
     retry: oc.input(conversation.extend({ entry: z.int().optional() })),
+    /** Answers the conversation's failure with one of its choices, and goes on with the turn. */
+    choose: oc.input(conversation.extend({ choice })),
     stop: oc.input(conversation),
   },
 
   compaction: {
-    /** Returns at once; `job` events follow. With `upTo`, it ends with that entry's turn. */
-    start: oc.input(conversation.extend({ upTo: z.int().optional() })).output(type<Job>()),
+    /** Returns at once; `job` events follow. With `upTo`, it ends with that entry's turn. A `focus` makes it a summary. */
+    start: oc
+      .input(
+        conversation.extend({
+          upTo: z.int().optional(),
+          strategy: z.enum(STRATEGIES).optional(),
+          focus: z.string().trim().max(2000, 'Say what to keep in 2,000 characters or fewer.').optional(),
+        }),
+      )
+      .output(type<Job>()),
     cancel: oc.input(conversation),
-    applyAnyway: oc.input(conversation),
+    /** Answers a failed job with one of its problem's choices. */
+    choose: oc.input(conversation.extend({ choice })),
+    /** Puts a rejected or undone checkpoint back into use, with no request. */
+    restore: oc.input(conversation.extend({ checkpoint: z.int() })),
     dismiss: oc.input(conversation),
     jobs: oc.output(type<Job[]>()),
   },

@@ -39,4 +39,8 @@ export interface Meter {
   /** Where automatic compaction sets in. */
   limit: number;
   window: number;
+  /** A checkpoint is ready for when the limit is reached. */
+  isPrepared: boolean;
+  /** Why the context is not what the transcript suggests, or why it stays full. */
+  notice: string | null;
 }

@@ -27,12 +27,31 @@ export type ProblemCode =
   | 'conflict'
   | 'interrupted'
   | 'request-budget'
+  | 'needs-compaction'
+  | 'no-room'
+  | 'rebuilding'
   // This computer
   | 'invalid-input'
   | 'settings'
   | 'locked'
   | 'storage'
   | 'internal';
+
+/** The ways on that a problem can offer, with their buttons' words. */
+export const CHOICES = {
+  // After a job fails
+  'apply-anyway': 'Apply anyway',
+  summary: 'Write a summary instead',
+  'conversation-model': 'Use the conversation’s model',
+  // After a job or a turn has used its requests
+  continue: 'Keep going',
+  // After a turn fails
+  compact: 'Compact and continue',
+  skip: 'Continue now',
+  'use-key': 'Continue on the API key',
+  'use-chatgpt': 'Compact with ChatGPT',
+} as const;
+export type Choice = keyof typeof CHOICES;
 
 /** The one error shape. It crosses processes as plain data. */
 export interface Problem {
@@ -41,21 +60,32 @@ export interface Problem {
   message: string;
   /** The cause in the server's or the system's own words. */
   detail?: string;
+  /** The likeliest first. */
+  choices?: Choice[];
 }
 
 export class PleatError extends Error {
   readonly code: ProblemCode;
   readonly detail: string | undefined;
+  choices: Choice[] | undefined;
 
   constructor(code: ProblemCode, message: string, detail?: string) {
     super(message);
     this.code = code;
     this.detail = detail;
   }
+
+  offering(...choices: Choice[]): this {
+    if (choices.length > 0) this.choices = choices;
+    return this;
+  }
 }
 
 export function toProblem(error: unknown): Problem {
-  if (error instanceof PleatError) return { code: error.code, message: error.message, detail: error.detail };
+  if (error instanceof PleatError) {
+    const { code, message, detail, choices } = error;
+    return { code, message, detail, choices };
+  }
   const detail = error instanceof Error ? error.message : String(error);
   return { code: 'internal', message: 'Something went wrong inside Pleat. Try again.', detail };
 }

@@ -25,6 +25,8 @@ export interface EntryRow {
 /** It follows its anchor, whose depth it has. Its id is unique among checkpoints only. */
 export interface CheckpointRow extends CheckpointSummary {
   kind: 'checkpoint';
+  /** `foreign` is applied, but only another account can read it. One that is `rejected` can be restored. */
+  state: 'applied' | 'foreign' | 'rejected' | 'undone';
   depth: number;
 }
 

@@ -64,8 +64,8 @@ test.each(NATIVE)('$kind: any order of steps keeps the invariants', async ({ kin
             held = undefined;
           }
           if (step === 'apply anyway') {
-            const wasOffered = !!(await rig.job(conversation))?.canApplyAnyway;
-            commits = await rig.api.compaction.applyAnyway({ conversation }).then(
+            const wasOffered = !!(await rig.job(conversation))?.problem?.choices;
+            commits = await rig.api.compaction.choose({ conversation, choice: 'apply-anyway' }).then(
               () => 1,
               () => 0,
             );

@@ -15,7 +15,6 @@ test.each([
   rig.sim.always(example.kind, example.fault);
   expect(await rig.compact(conversation)).toMatchObject({
     status: 'failed',
-    canApplyAnyway: false,
     problem: { message: expect.stringMatching(example.cause) },
   });
   expect(rig.sim.requests).toHaveLength(example.requests);
@@ -83,7 +82,7 @@ describe.each(NATIVE)('$kind', ({ kind, account }) => {
       expect(await request.closed).toBe('aborted');
       gate.release();
       expect(await rig.job(conversation)).toMatchObject({ status: 'cancelled' });
-      await expect(rig.api.compaction.applyAnyway({ conversation })).rejects.toMatchObject({
+      await expect(rig.api.compaction.choose({ conversation, choice: 'apply-anyway' })).rejects.toMatchObject({
         data: { code: 'not-found' },
       });
       await rig.quit();
@@ -96,10 +95,12 @@ describe.each(NATIVE)('$kind', ({ kind, account }) => {
     await rig.say(conversation, 'meanwhile');
     const changed = rig.history(conversation);
     gate.release();
-    expect(await rig.jobEnded(conversation)).toMatchObject({ problem: { code: 'conflict' }, canApplyAnyway: true });
+    expect(await rig.jobEnded(conversation)).toMatchObject({
+      problem: { code: 'conflict', choices: ['apply-anyway'] },
+    });
     expect(rig.history(conversation)).toEqual(changed);
 
-    await rig.api.compaction.applyAnyway({ conversation });
+    await rig.api.compaction.choose({ conversation, choice: 'apply-anyway' });
     await rig.say(conversation, 'next');
     expect(outline(rig.sim.of('turn').at(-1)).slice(2, 4)).toEqual(['compaction', 'user: meanwhile']);
     expect(rig.sim.of(kind)).toHaveLength(1);
@@ -110,9 +111,9 @@ describe.each(NATIVE)('$kind', ({ kind, account }) => {
     await rig.api.chat.send({ conversation, text: 'edited', replacing: (await rig.messages(conversation))[2].id });
     await rig.replyEnded(conversation);
     gate.release();
-    expect(await rig.jobEnded(conversation)).toMatchObject({ problem: { code: 'conflict' }, canApplyAnyway: false });
-    await expect(rig.api.compaction.applyAnyway({ conversation })).rejects.toMatchObject({
-      data: { code: 'conflict' },
+    expect(await rig.jobEnded(conversation)).toMatchObject({ problem: { code: 'conflict', choices: undefined } });
+    await expect(rig.api.compaction.choose({ conversation, choice: 'apply-anyway' })).rejects.toMatchObject({
+      data: { code: 'not-found' },
     });
     expect(rig.history(conversation).checkpoints).toEqual([]);
   });

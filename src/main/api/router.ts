@@ -1,7 +1,8 @@
 import type { Router } from '@orpc/server';
 import type { contract } from '../../shared/contract.ts';
 import { findAccess, resolve, resolveWith } from '../chat/resolve.ts';
-import { readMeter } from '../compaction/meter.ts';
+import { describeMeter } from '../compaction/notices.ts';
+import { restoreCheckpoint } from '../compaction/recovery.ts';
 import { publishConversation } from '../services.ts';
 import { readPage } from '../store/transcript.ts';
 import { type Parts, api, withWireErrors } from './base.ts';
@@ -44,7 +45,7 @@ function conversationRoutes(parts: Parts): EngineRouter['conversations'] {
         ...(input.conversation && store.conversations.get(input.conversation)),
         ...input.options,
       };
-      return readMeter(parts, resolveWith(parts, chosen, findAccess(parts, chosen.account)));
+      return describeMeter(parts, resolveWith(parts, chosen, findAccess(parts, chosen.account)));
     }),
   };
 }
@@ -72,9 +73,10 @@ function compactionRoutes(parts: Parts): EngineRouter['compaction'] {
   const { jobs } = parts;
   const routes = api.compaction;
   return {
-    start: routes.start.handler(({ input }) => jobs.start(resolve(parts, input.conversation), input.upTo)),
+    start: routes.start.handler(({ input }) => jobs.startManual(resolve(parts, input.conversation), input)),
     cancel: routes.cancel.handler(({ input }) => jobs.cancel(input.conversation)),
-    applyAnyway: routes.applyAnyway.handler(({ input }) => jobs.applyAnyway(resolve(parts, input.conversation))),
+    choose: routes.choose.handler(({ input }) => jobs.choose(resolve(parts, input.conversation), input.choice)),
+    restore: routes.restore.handler(({ input }) => restoreCheckpoint(parts, input.conversation, input.checkpoint)),
     dismiss: routes.dismiss.handler(({ input }) => jobs.dismiss(input.conversation)),
     jobs: routes.jobs.handler(() => jobs.list()),
   };
@@ -115,6 +117,7 @@ export function createRouter(parts: Parts): EngineRouter {
     chat: {
       send: api.chat.send.handler(({ input }) => chat.send(input.conversation, input.text, input.replacing)),
       retry: api.chat.retry.handler(({ input }) => chat.retry(input.conversation, input.entry)),
+      choose: api.chat.choose.handler(({ input }) => chat.choose(input.conversation, input.choice)),
       stop: api.chat.stop.handler(({ input }) => chat.stop(input.conversation)),
     },
     settings: {

@@ -1,19 +1,23 @@
-import { PleatError, type Problem, toProblem } from '../../shared/errors.ts';
+import { type Choice, PleatError, type Problem, toProblem } from '../../shared/errors.ts';
 import { inputMessage } from '../history/items.ts';
 import { type Services, publishConversation } from '../services.ts';
 import { titleFrom, writeTitle } from './titles.ts';
 import { Turn } from './turn.ts';
+import type { Jobs } from '../compaction/jobs.ts';
+import { continueOnKey } from '../compaction/recovery.ts';
 
 const INTERRUPTED: Problem = { code: 'interrupted', message: 'Pleat was closed before the reply was complete.' };
 
 /** Starts and stops turns, one to a conversation, and moves between branches. */
 export class Chat {
   readonly #services: Services;
+  readonly #jobs: Jobs;
   readonly #turns = new Map<string, { turn: Turn; ended: Promise<void> }>();
   readonly #closing = new AbortController();
 
-  constructor(services: Services) {
+  constructor(services: Services, jobs: Jobs) {
     this.#services = services;
+    this.#jobs = jobs;
   }
 
   /** Closes what the last process left open, keeping its text. */
@@ -22,6 +26,7 @@ export class Chat {
     store.write(() => {
       for (const { conversation, id, item } of store.entries.streaming())
         store.entries.finish(conversation, id, item, 'failed');
+      store.attempts.settleInterrupted();
       for (const id of store.conversations.replying()) {
         store.conversations.update(id, { isReplying: false, waitingFor: null, failure: INTERRUPTED });
       }
@@ -53,6 +58,20 @@ export class Chat {
       if (!start) throw new PleatError('invalid-input', 'There is no message to answer yet.');
       if (start.id !== branches.head(conversation)?.id) branches.moveHead(conversation, start.id);
     });
+  }
+
+  /** Goes on with the turn that stopped to ask. */
+  choose(conversation: string, choice: Choice): void {
+    const { store, settings } = this.#services;
+    if (!store.conversations.get(conversation).failure?.choices?.includes(choice)) {
+      throw new PleatError('not-found', 'That is no longer on offer.');
+    }
+    const act = (): void => {
+      if (choice === 'use-key') continueOnKey(this.#services, conversation);
+      if (choice === 'use-chatgpt')
+        settings.save({ ...settings.current, compaction: { ...settings.current.compaction, useChatGPT: true } });
+    };
+    this.#start(conversation, act, choice === 'compact' || choice === 'skip' ? choice : undefined);
   }
 
   showVersion(conversation: string, entry: number, index: number): void {
@@ -90,7 +109,7 @@ export class Chat {
   }
 
   /** The change to history and the mark of a running turn reach the disk together, before any request leaves. */
-  #start(conversation: string, changeHistory: () => void): void {
+  #start(conversation: string, changeHistory: () => void, choice?: Choice): void {
     const { store, clock, events } = this.#services;
     this.#requireIdle(conversation);
     store.write(() => {
@@ -99,10 +118,12 @@ export class Chat {
     });
     events.publish({ type: 'history', conversation });
     publishConversation(this.#services, conversation);
-    const turn = new Turn(this.#services, conversation);
+    const turn = new Turn(this.#services, this.#jobs, conversation, choice);
     const ended = turn.run().then(
       () => {
         this.#end(conversation, null);
+        if (this.#closing.signal.aborted) return;
+        turn.prepareAhead();
         writeTitle(this.#services, conversation, this.#closing.signal).catch(() => {});
       },
       (error: unknown) => {

@@ -1,4 +1,4 @@
-import { PleatError } from '../../shared/errors.ts';
+import { type Choice, PleatError, hasCode } from '../../shared/errors.ts';
 import { unlessAborted } from '../abort.ts';
 import { type EffectiveRequest, overheadTokens, recordUsage } from '../compaction/effective-request.ts';
 import { itemsOf } from '../history/context.ts';
@@ -10,6 +10,9 @@ import { type Services, publishConversation } from '../services.ts';
 import { readContext } from '../store/context.ts';
 import { Reply } from './reply.ts';
 import { resolve } from './resolve.ts';
+import type { Jobs } from '../compaction/jobs.ts';
+import { Policy } from '../compaction/policy.ts';
+import { Recovery } from '../compaction/recovery.ts';
 
 /** Answers the head of a conversation: a request, then the tools that it calls, until the model has no more to call. */
 export class Turn {
@@ -17,12 +20,17 @@ export class Turn {
   readonly #conversation: string;
   readonly #controller = new AbortController();
   readonly #budget = new Budget();
+  readonly #policy: Policy;
+  readonly #recovery: Recovery;
   #waitingFor: string | null = null;
   reply: Reply | undefined;
 
-  constructor(services: Services, conversation: string) {
+  constructor(services: Services, jobs: Jobs, conversation: string, choice?: Choice) {
     this.#services = services;
     this.#conversation = conversation;
+    const waitFor = (words: string | null): void => this.#waitFor(words);
+    this.#policy = new Policy(services, jobs, { signal: this.signal, budget: this.#budget, choice, waitFor });
+    this.#recovery = new Recovery(services);
   }
 
   get signal(): AbortSignal {
@@ -37,10 +45,36 @@ export class Turn {
     const { access } = resolve(this.#services, this.#conversation);
     await unlessAborted(this.#services.models.discover(access), this.#controller.signal);
     for (;;) {
-      const output = await this.#request(resolve(this.#services, this.#conversation));
+      const output = await this.#requestUntilAccepted();
       const calls = output.filter((item) => item.type === 'function_call');
       if (calls.length === 0) return;
       for (const call of calls) await this.#runTool(call);
+    }
+  }
+
+  /** Called once the turn has ended well. Whatever stops it here will be met, and told, at the limit. */
+  prepareAhead(): void {
+    try {
+      this.#policy.prepareAhead(resolve(this.#services, this.#conversation));
+    } catch (error) {
+      if (!(error instanceof PleatError)) throw error;
+    }
+  }
+
+  /** Each round makes the context smaller or plainer, and spends from the budget, so it ends. */
+  async #requestUntilAccepted(): Promise<Item[]> {
+    const effective = resolve(this.#services, this.#conversation);
+    for (;;) {
+      await this.#policy.makeRoom(effective);
+      try {
+        const output = await this.#request(effective);
+        this.#policy.noteAccepted();
+        return output;
+      } catch (error) {
+        if (this.reply?.lastEntry !== undefined) throw error;
+        if (hasCode(error, 'overflow')) this.#policy.noteOverflow(effective, error);
+        else if (!hasCode(error, 'encrypted-rejected') || !this.#recovery.shed(effective)) throw error;
+      }
     }
   }
 
@@ -49,7 +83,7 @@ export class Turn {
     const { conversation, access, options } = effective;
     const { credential, identity } = access;
     const { signal } = this;
-    const { checkpoint, parts } = readContext(store, { conversation, identity, now: clock.now() });
+    const { checkpoint, parts } = readContext(store, conversation, identity, clock.now());
     const windowNumber = checkpoint?.windowNumber ?? 0;
     const request = buildRequest({
       kind: credential.kind,

@@ -25,7 +25,7 @@ export function recordUsage(
   { store, clock }: Services,
   { conversation, access, options: { model } }: EffectiveRequest,
   usage: Usage | null,
-  details: Pick<UsageRecord, 'purpose' | 'entry' | 'checkpoint' | 'estimate'>,
+  details: Pick<UsageRecord, 'purpose' | 'entry' | 'checkpoint' | 'estimate' | 'attempt'>,
 ): void {
   if (!usage) return;
   const cost = model.price && access.credential.kind === 'api-key' ? costOf(usage, model.price) : null;

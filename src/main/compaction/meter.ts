@@ -1,49 +1,66 @@
 import type { Meter } from '../../shared/conversations.ts';
 import type { Access } from '../accounts/accounts.ts';
 import { buildContext } from '../history/context.ts';
-import { sumTokens } from '../history/tokens.ts';
+import { countBytes, sumTokens } from '../history/tokens.ts';
 import type { Services } from '../services.ts';
 import type { Measurement } from '../store/usage.ts';
 import { type EffectiveRequest, overheadTokens } from './effective-request.ts';
 
+export const AHEAD_SHARE = 0.75;
 const LIMIT_SHARE = 0.9;
+/** The rest of the window is the reply's. */
+export const USABLE_SHARE = 0.95;
 /** Beyond the newest entries, the running totals stand in, so that a long uncompacted history costs no more. */
 const MAX_ENTRIES_READ = 2000;
-/** In a smaller request, the server's own framing would swamp the comparison. */
-const MIN_ESTIMATE_FOR_SCALE = 300;
+/** Keeps the server's own framing of a small request from passing for a different tokenizer. */
+const DAMPING_TOKENS = 200;
 
-export interface Reading extends Meter {
+export interface Reading extends Omit<Meter, 'isPrepared' | 'notice'> {
   total: number;
+  /** The same by our count alone. */
+  estimate: number;
   /** The server's tokens for each of ours. */
   scale: number;
+  bytes: number;
+  checkpointId: number | null;
 }
 
+export const maxBytesKey = (identity: string | null): string => `max-bytes:${identity}`;
+
 function scaleOf(measurement: Measurement | undefined): number {
-  if (!measurement || measurement.estimate < MIN_ESTIMATE_FOR_SCALE) return 1;
-  return Math.min(5, Math.max(0.75, measurement.reported / measurement.estimate));
+  if (!measurement) return 1;
+  return Math.min(5, Math.max(0.75, (measurement.reported + DAMPING_TOKENS) / (measurement.estimate + DAMPING_TOKENS)));
 }
 
 /** The size of the next request: what the server last reported, plus an estimate of what has changed since. */
 export function readMeter({ store, clock }: Services, effective: EffectiveRequest<Access | null>): Reading {
-  const { conversation, options, window } = effective;
+  const { conversation, options } = effective;
+  const { branches } = store;
   const identity = effective.access?.identity ?? null;
   const checkpoint = store.checkpoints.deepest(conversation, identity);
   const anchorDepth = checkpoint?.depth ?? -1;
-  const lastUnread = Math.max(anchorDepth, (store.branches.head(conversation)?.depth ?? 0) - MAX_ENTRIES_READ);
-  const totalAt = (depth: number): number => store.branches.at(conversation, depth)?.totalTokens ?? 0;
+  const lastUnread = Math.max(anchorDepth, (branches.head(conversation)?.depth ?? 0) - MAX_ENTRIES_READ);
+  const unread = branches.totalAt(conversation, lastUnread) - branches.totalAt(conversation, anchorDepth);
   const entries = store.entries.heads(conversation, lastUnread + 1);
-  const { parts } = buildContext({ checkpoint, entries, identity, now: clock.now() });
+  const reasoningFloor = store.conversations.reasoningFloor(conversation);
+  const { parts } = buildContext({ checkpoint, entries, identity, reasoningFloor, now: clock.now() });
+  const estimate = overheadTokens(options) + sumTokens(parts) + unread;
 
   const last = store.usage.lastMeasurement(conversation);
-  const measurement = last?.identity === identity && last.model === options.model.id ? last : undefined;
+  const measurement = last?.identity === identity ? last : undefined;
   const scale = scaleOf(measurement);
-  const estimate = overheadTokens(options) + sumTokens(parts) + totalAt(lastUnread) - totalAt(anchorDepth);
-  const stillHolds =
-    measurement?.checkpoint === (checkpoint?.id ?? null) && store.branches.find(conversation, measurement.entry);
-  const total = Math.max(
-    0,
-    Math.round(stillHolds ? measurement.reported + (estimate - measurement.estimate) * scale : estimate * scale),
+  const checkpointId = checkpoint?.id ?? null;
+  const stillHolds = measurement?.checkpoint === checkpointId && branches.find(conversation, measurement.entry);
+  const corrected = stillHolds ? measurement.reported + (estimate - measurement.estimate) * scale : estimate * scale;
+  const total = Math.max(0, Math.round(corrected));
+
+  // A limit in bytes counts like the one in tokens: it shrinks the window to what the same share of bytes would hold.
+  const bytes = parts.reduce(
+    (sum, part) => sum + (part.source === 'entry' ? part.entry.bytes : countBytes(part.item)),
+    unread * 4,
   );
+  const maxBytes = store.meta.get<number>(maxBytesKey(identity)) ?? Infinity;
+  const window = Math.min(effective.window, bytes > maxBytes / 2 ? Math.floor((total * maxBytes) / bytes) : Infinity);
 
   const share = (tokens: number): number => Math.floor(tokens * Math.min(scale, total / estimate));
   const tokensOf = (source: string): number => sumTokens(parts.filter((part) => part.source === source));
@@ -53,5 +70,6 @@ export function readMeter({ store, clock }: Services, effective: EffectiveReques
     checkpoint: share(tokensOf('checkpoint')),
   };
   const turns = total - fixed.instructions - fixed.pins - fixed.checkpoint;
-  return { ...fixed, turns, total, scale, model: options.model.id, window, limit: Math.floor(window * LIMIT_SHARE) };
+  const limit = Math.floor(window * LIMIT_SHARE);
+  return { ...fixed, turns, total, estimate, scale, bytes, checkpointId, model: options.model.id, window, limit };
 }

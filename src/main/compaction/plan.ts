@@ -1,23 +1,67 @@
 import { PleatError } from '../../shared/errors.ts';
+import { countItems } from '../history/tokens.ts';
 import type { Place } from '../store/branches.ts';
 import type { Store } from '../store/store.ts';
 import type { EffectiveRequest } from './effective-request.ts';
 
+const TAIL_TOKENS = 20_000;
+
+function compactedDepth(store: Store, { conversation, access }: EffectiveRequest): number {
+  return store.checkpoints.deepestRow(conversation, access.identity)?.depth ?? -1;
+}
+
+/** An estimate of the context as far as the anchor, at no cost in its length. */
+export function tokensUpTo(store: Store, { conversation, access }: EffectiveRequest, anchor: Place): number {
+  const base = store.checkpoints.deepest(conversation, access.identity);
+  return countItems(base?.items ?? []) + anchor.totalTokens - store.branches.totalAt(conversation, base?.depth ?? -1);
+}
+
 /** The end of a whole, answered turn: the one that holds `upTo`, or the newest. */
-export function planManualAnchor(store: Store, { conversation, access }: EffectiveRequest, upTo?: number): Place {
+export function planManualAnchor(
+  store: Store,
+  effective: EffectiveRequest,
+  options: { upTo?: number; isFresh: boolean },
+): Place {
   const { branches } = store;
+  const { conversation } = effective;
+  const { upTo, isFresh } = options;
   const head = branches.head(conversation);
   let anchor = upTo === undefined ? head : branches.turnEnd(conversation, branches.get(conversation, upTo));
   if (anchor?.id === head?.id && (head?.kind === 'user' || store.conversations.get(conversation).isReplying)) {
-    anchor = branches.place(branches.turnStart(head)?.parent ?? null);
+    anchor = branches.endOfTurnBefore(head);
   }
-  if (!anchor)
+  if (!anchor) {
     throw new PleatError(
       'nothing-to-compact',
       'There is nothing to compact yet. Send a message and wait for its reply.',
     );
-  if (anchor.depth <= (store.checkpoints.deepestRow(conversation, access.identity)?.depth ?? -1)) {
+  }
+  const inUse = store.checkpoints.deepestRow(conversation, effective.access.identity);
+  // A fresh start also clears a checkpoint that has nothing after it.
+  const canRedo = isFresh && inUse?.strategy !== 'fresh';
+  if (inUse && anchor.depth < inUse.depth + (canRedo ? 0 : 1)) {
     throw new PleatError('nothing-to-compact', 'These messages are already compacted.');
   }
   return anchor;
+}
+
+/** How much of the newest turns an automatic compaction leaves verbatim. */
+export function tailTokens(window: number): number {
+  return Math.min(TAIL_TOKENS, window / 10);
+}
+
+/**
+ * Folds all but the newest whole turns that fit the tail, and at least one turn. A message that waits for its reply is
+ * never folded, and does not count against the tail.
+ */
+export function planAutoAnchor(store: Store, effective: EffectiveRequest, tail: number): Place | undefined {
+  const { branches } = store;
+  const { conversation } = effective;
+  const head = branches.head(conversation);
+  const last = head?.kind === 'user' ? branches.endOfTurnBefore(head) : head;
+  const floor = compactedDepth(store, effective);
+  if (!last || last.depth <= floor) return undefined;
+  const firstInTail = branches.deepestWithin(conversation, last.totalTokens - tail - 1) + 1;
+  const start = branches.at(conversation, Math.min(last.depth, Math.max(floor + 1, firstInTail)));
+  return start && branches.turnEnd(conversation, start);
 }

@@ -1,16 +1,51 @@
-import { PleatError } from '../../shared/errors.ts';
+import type { AccountKind } from '../../shared/accounts.ts';
+import type { StrategyName } from '../../shared/compaction.ts';
+import { PleatError, hasCode } from '../../shared/errors.ts';
+import type { Access } from '../accounts/accounts.ts';
+import { IN_STREAM_THRESHOLD } from '../provider/request.ts';
 import type { Services } from '../services.ts';
 import type { EffectiveRequest } from './effective-request.ts';
+import type { Order } from './order.ts';
+import { tokensUpTo } from './plan.ts';
+
+const NATIVE = { 'api-key': 'v1', codex: 'v2', chatgpt: 'in-stream' } as const satisfies Record<AccountKind, string>;
 
 /** Who is asked to compact, and how. */
 export interface Route {
-  strategy: 'v1' | 'v2';
-  /** The conversation's own, but for the compaction model and, with `useChatGPT` off, the account. */
+  strategy: StrategyName;
+  /** The conversation's own, but for the model and, with `useChatGPT` off, the account. */
   via: EffectiveRequest;
 }
 
-export function chooseRoute({ accounts, models }: Services, effective: EffectiveRequest): Route {
+export function isNative(strategy: StrategyName): boolean {
+  return Object.values<string>(NATIVE).includes(strategy);
+}
+
+export function needsModel(strategy: StrategyName): boolean {
+  return strategy !== 'fresh' && strategy !== 'skip';
+}
+
+const refusalKey = ({ identity }: Access, strategy: StrategyName): string => `refused:${identity}:${strategy}`;
+
+function chosenStrategy({ strategy, focus, phase, effective }: Order): StrategyName | 'auto' {
+  // Only a summary can be told what to keep, and a turn under way cannot go on from nothing.
+  const chosen = strategy ?? (focus ? 'summary' : (effective.compaction.strategy ?? 'auto'));
+  return phase === 'mid_turn' && chosen === 'fresh' ? 'summary' : chosen;
+}
+
+function autoStrategy({ store }: Services, { effective, anchor }: Order, access: Access): StrategyName {
+  const native = NATIVE[access.credential.kind];
+  const isTooShort = native === 'in-stream' && tokensUpTo(store, effective, anchor) < IN_STREAM_THRESHOLD * 1.5;
+  return isTooShort || store.meta.get(refusalKey(access, native)) ? 'summary' : native;
+}
+
+export function chooseRoute(services: Services, order: Order): Route {
+  const { accounts, models, settings } = services;
+  const { effective } = order;
   const { compaction, options } = effective;
+  const chosen = chosenStrategy(order);
+  if (chosen !== 'auto' && !needsModel(chosen)) return { strategy: chosen, via: effective };
+
   const needsKey = effective.access.credential.kind !== 'api-key' && compaction.useChatGPT === false;
   const access = needsKey ? accounts.apiKeyAccess() : effective.access;
   if (!access) {
@@ -19,9 +54,48 @@ export function chooseRoute({ accounts, models }: Services, effective: Effective
       'Compacting with ChatGPT is turned off (compaction.useChatGPT) and there is no API key. Add a key in Settings, or turn it on.',
     );
   }
-  const model = models.get(access, compaction.model ?? options.model.id);
+  const model = models.get(access, compaction.model ?? order.previousModel ?? options.model.id);
+  const isOwnModel = model.id === options.model.id;
+  const window = isOwnModel ? effective.window : models.workingWindow(access, model, settings.current.contextWindow);
   return {
-    strategy: access.credential.kind === 'api-key' ? 'v1' : 'v2',
-    via: { ...effective, access, options: { ...options, model } },
+    strategy: chosen === 'auto' || (needsKey && isNative(chosen)) ? autoStrategy(services, order, access) : chosen,
+    via: { ...effective, access, window, options: { ...options, model } },
   };
+}
+
+/** The order to try in place of one that failed, with the words for it, if there is one. */
+export function fallBack(
+  { store }: Services,
+  order: Order,
+  { strategy, via }: Route,
+  error: unknown,
+): { order: Order; note: string } | undefined {
+  const { model } = order.effective.options;
+  const isModelsFault = hasCode(
+    error,
+    ...([
+      'invalid-request',
+      'unsupported',
+      'overflow',
+      'plan-limit',
+      'overloaded',
+      'server',
+      'rate-limit',
+      'cut-stream',
+    ] as const),
+  );
+  if (isModelsFault && order.previousModel === via.options.model.id && !via.compaction.model) {
+    const note = `${via.options.model.name} could not compact, so ${model.name} took over.`;
+    return { order: { ...order, previousModel: undefined }, note };
+  }
+  if (hasCode(error, 'unsupported') && isNative(strategy) && chosenStrategy(order) === 'auto') {
+    store.meta.set(refusalKey(via.access, strategy), true);
+    return { order, note: 'This account has no native compaction, so Summary took over.' };
+  }
+  return undefined;
+}
+
+/** Choosing a refused route by name, and succeeding, is how the user clears a refusal. */
+export function forgetRefusal({ store }: Services, { strategy, via }: Route): void {
+  if (store.meta.get(refusalKey(via.access, strategy))) store.meta.set(refusalKey(via.access, strategy), false);
 }

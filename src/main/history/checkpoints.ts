@@ -1,4 +1,4 @@
-import type { CheckpointSummary } from '../../shared/compaction.ts';
+import type { CheckpointSummary, Cuts } from '../../shared/compaction.ts';
 import type { Item } from './items.ts';
 
 export type CheckpointState = 'piece' | 'prepared' | 'applied' | 'undone' | 'rejected';
@@ -7,15 +7,27 @@ export interface Checkpoint extends CheckpointSummary {
   /** The last entry that it replaces, and that entry's depth. */
   anchor: number;
   depth: number;
-  /** The checkpoint that opened the window before. */
+  /** A checkpoint's id is also the id of the window that it opens. This is the window before. */
   previous: number | null;
-  /** The number of the window that it opens. The one before any checkpoint is 0. */
+  /** The first window, before any checkpoint, is number 0. */
   windowNumber: number;
-  /** Who can read its encrypted item. Null when anyone can read all of it. */
+  /** Who may be sent it. Null when anyone can read all of it. */
   identity: string | null;
+  /** Who made it, when that was an API key working for a ChatGPT account. */
+  madeBy: string | null;
   /** The fingerprint of the context that it was made from. */
   inputHash: string;
   state: CheckpointState;
   model: string;
+  isMidTurn: boolean;
+  /** For a piece that ends inside its anchor's turn: how much of that turn's plain text it has read. */
+  textOffset: number;
   items: Item[];
+}
+
+export function addCuts(a: Cuts, b: Cuts): Cuts {
+  const sum = { ...a };
+  for (const [kind, count] of Object.entries(b) as [keyof Cuts, number][])
+    if (count) sum[kind] = (sum[kind] ?? 0) + count;
+  return sum;
 }

@@ -1,8 +1,8 @@
-import { createHash } from 'node:crypto';
 import type { Checkpoint } from './checkpoints.ts';
 import type { Entry, EntryHead } from './entries.ts';
 import { type Item, inputMessage, toolOutput } from './items.ts';
 import { countItem } from './tokens.ts';
+import { isRealUserMessage } from './notes.ts';
 
 export type Part<E extends EntryHead = EntryHead> =
   | { source: 'entry'; entry: E; tokens: number }
@@ -20,6 +20,8 @@ export interface ContextInput<E extends EntryHead> {
   /** The branch after that anchor. */
   entries: readonly E[];
   identity: string | null;
+  /** Reasoning up to this entry id is left out, since a server rejected some of it. */
+  reasoningFloor: number;
   /** Left out for a compaction, whose input should repeat the turn before it. */
   now?: number;
 }
@@ -37,12 +39,17 @@ export function buildContext<E extends EntryHead>(input: ContextInput<E>): Conte
   const parts = (checkpoint?.items ?? []).map((item) => itemPart<E>('checkpoint', item));
 
   let day: string | undefined;
-  const noteDate = (time: number): void => {
+  const noteDate = (time: number, at = parts.length): void => {
     const next = new Date(time).toDateString();
-    if (next !== day) parts.push(itemPart('initial', inputMessage('developer', `Today is ${next}.`)));
+    if (next !== day) parts.splice(at, 0, itemPart('initial', inputMessage('developer', `Today is ${next}.`)));
     day = next;
   };
 
+  // In the middle of a turn the model expects the compaction's result to come last.
+  if (checkpoint?.isMidTurn) {
+    const lastUserMessage = checkpoint.items.findLastIndex(isRealUserMessage);
+    noteDate(checkpoint.createdAt, lastUserMessage < 0 ? parts.length - 1 : lastUserMessage);
+  }
   for (const entry of entries) {
     if (entry.kind === 'user') noteDate(entry.createdAt);
     parts.push({ source: 'entry', entry, tokens: entry.tokens });
@@ -55,14 +62,14 @@ export function buildContext<E extends EntryHead>(input: ContextInput<E>): Conte
 }
 
 /** Leaves out what a server would refuse: empty or unfinished items, foreign or lone reasoning, lone outputs. */
-function sendable<E extends EntryHead>({ entries, identity }: ContextInput<E>): E[] {
+function sendable<E extends EntryHead>({ entries, identity, reasoningFloor }: ContextInput<E>): E[] {
   const calls = new Set(entries.filter((entry) => entry.kind === 'call').map((entry) => entry.callId));
   const kept: E[] = [];
   let hasPartner = false;
   for (const entry of entries.toReversed()) {
     const isReady = entry.status !== 'streaming' && entry.tokens > 0;
     if (entry.kind === 'reasoning') {
-      if (isReady && hasPartner && entry.identity === identity) kept.push(entry);
+      if (isReady && hasPartner && entry.identity === identity && entry.id > reasoningFloor) kept.push(entry);
       continue;
     }
     hasPartner = isReady && entry.status === 'done' && (entry.kind === 'assistant' || entry.kind === 'call');
@@ -77,10 +84,4 @@ function itemPart<E extends EntryHead>(source: 'checkpoint' | 'initial' | 'repai
 
 export function itemsOf(parts: readonly Part<Entry>[]): Item[] {
   return parts.map((part) => (part.source === 'entry' ? part.entry.item : part.item));
-}
-
-/** Equal for two contexts with the same history. A finished entry never changes, so its id stands for it. */
-export function fingerprint({ checkpoint, parts }: Context): string {
-  const entries = parts.flatMap((part) => (part.source === 'entry' ? [part.entry.id] : []));
-  return createHash('sha256').update(`${checkpoint?.id}:${entries.join()}`).digest('base64url');
 }

@@ -11,6 +11,8 @@ export interface EntryHead {
   status: EntryStatus;
   /** An estimate. Zero when there is nothing to send. */
   tokens: number;
+  /** Its size in a request. */
+  bytes: number;
   /** The identity that its encrypted content is bound to, if it has any. */
   identity: string | null;
   callId: string | null;

@@ -1,8 +1,10 @@
-import { type InputMessage, type Item, isUserMessage } from './items.ts';
+import { type InputMessage, type Item, textOf } from './items.ts';
+import { isRealUserMessage } from './notes.ts';
 import { countItem, countText } from './tokens.ts';
 
 /** A smaller remnant of a message would say too little to be worth its place. */
 const MIN_REMNANT_TOKENS = 40;
+const CUT_MARKER = /\n\[… about \d+ tokens left out …\]\n|\[image left out\]/;
 
 /** Keeps both ends of a text, where the question and the conclusion tend to be. */
 export function cutMiddle(text: string, maxTokens: number): string {
@@ -26,7 +28,7 @@ function shorten(message: InputMessage, maxTokens: number): InputMessage {
 export function retainUserMessages(input: readonly Item[], budgetTokens: number): InputMessage[] {
   const kept: InputMessage[] = [];
   let left = budgetTokens;
-  for (const message of input.filter(isUserMessage).reverse()) {
+  for (const message of input.filter(isRealUserMessage).reverse()) {
     const tokens = countItem(message);
     if (tokens > left) {
       if (left >= MIN_REMNANT_TOKENS) kept.push(shorten(message, left));
@@ -36,4 +38,13 @@ export function retainUserMessages(input: readonly Item[], budgetTokens: number)
     left -= tokens;
   }
   return kept.reverse();
+}
+
+/** A checkpoint's items with its retained messages brought within a smaller budget. */
+export function trimRetained(items: readonly Item[], budgetTokens: number): Item[] {
+  return [...retainUserMessages(items, budgetTokens), ...items.filter((item) => !isRealUserMessage(item))];
+}
+
+export function countShortened(items: readonly Item[]): number {
+  return items.filter((item) => isRealUserMessage(item) && CUT_MARKER.test(textOf(item))).length;
 }

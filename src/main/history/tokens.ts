@@ -33,3 +33,7 @@ export function countItems(items: readonly Item[]): number {
 export function sumTokens(parts: readonly { tokens: number }[]): number {
   return parts.reduce((sum, part) => sum + part.tokens, 0);
 }
+
+export function countBytes(item: Item): number {
+  return Buffer.byteLength(JSON.stringify(item));
+}

@@ -101,9 +101,16 @@ export class Models {
 
   /** The user's choice as far as the model is known to allow it; by default, short of the jump in price. */
   workingWindow(owner: Owner, model: Model, chosen: number | undefined): number {
-    if (chosen === undefined) return Math.min(model.window, model.price ? PRICE_JUMP_TOKENS : Infinity);
-    const listed = this.#listed(owner)?.find(({ id }) => id === model.id)?.window;
-    return Math.min(chosen, listed ?? knownWindow(model.id, kindOf(owner)) ?? Infinity);
+    const known =
+      this.#listed(owner)?.find(({ id }) => id === model.id)?.window ?? knownWindow(model.id, kindOf(owner));
+    if (chosen !== undefined) return Math.min(chosen, known ?? Infinity);
+    const refused = known ? undefined : this.#meta.get<number>(`overflow:${owner?.identity}:${model.id}`);
+    return Math.min(model.window, model.price ? PRICE_JUMP_TOKENS : Infinity, refused ?? Infinity);
+  }
+
+  /** For a model whose window nobody has told us, the size that overflowed is the best guess. */
+  noteOverflow({ identity }: NonNullable<Owner>, model: Model, tokens: number): void {
+    this.#meta.set(`overflow:${identity}:${model.id}`, tokens);
   }
 
   close(): void {

@@ -2,6 +2,7 @@ import type { AccountKind } from '../../shared/accounts.ts';
 import type { Effort, Model } from '../../shared/models.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Item } from '../history/items.ts';
+import type { Reason, Trigger, TurnPhase } from '../../shared/compaction.ts';
 
 export interface ToolSpec {
   name: string;
@@ -24,7 +25,18 @@ export interface Request {
   headers: Record<string, string>;
 }
 
-export type Purpose = 'turn' | 'v1' | 'v2';
+export type Purpose = 'turn' | 'v1' | 'v2' | 'in-stream' | 'summary';
+
+/** The lowest that the API allows. A shorter input is not compacted. */
+export const IN_STREAM_THRESHOLD = 1000;
+
+/** Each way of compacting, by the name that Codex and its backend know. */
+export const IMPLEMENTATIONS: Record<Exclude<Purpose, 'turn'>, string> = {
+  v1: 'responses_compact',
+  v2: 'responses_compaction_v2',
+  'in-stream': 'responses_context_management',
+  summary: 'responses',
+};
 
 export interface RequestInput {
   kind: AccountKind;
@@ -32,6 +44,8 @@ export interface RequestInput {
   input: readonly Item[];
   purpose: Purpose;
   windowNumber: number;
+  /** Why it compacts. */
+  cause?: { trigger: Trigger; reason: Reason; phase: TurnPhase };
 }
 
 /** The one builder. A compaction is the normal request with the few changes that its purpose needs. */
@@ -42,7 +56,7 @@ export function buildRequest(request: RequestInput): Request {
   const common = {
     model: model.id,
     instructions: options.instructions,
-    tools: options.tools.length > 0 ? options.tools.map(toFunction) : undefined,
+    tools: buildTools(request),
     reasoning: canReason ? { effort: effort ?? undefined, summary: 'auto' } : undefined,
     service_tier: options.serviceTier,
     prompt_cache_key: options.conversation,
@@ -51,6 +65,10 @@ export function buildRequest(request: RequestInput): Request {
   if (purpose === 'v1') return { headers, body: { ...common, input } };
   const body = {
     ...common,
+    // The tools stay, since the prompt cache needs them.
+    tool_choice: purpose === 'summary' && common.tools ? 'none' : undefined,
+    context_management:
+      purpose === 'in-stream' ? [{ type: 'compaction', compact_threshold: IN_STREAM_THRESHOLD }] : undefined,
     text: verbosity && { verbosity },
     include: canReason ? ['reasoning.encrypted_content'] : undefined,
     temperature: purpose === 'turn' && kind === 'api-key' ? options.temperature : undefined,
@@ -61,23 +79,41 @@ export function buildRequest(request: RequestInput): Request {
   return { headers, body };
 }
 
-function toFunction({ name, description, parameters }: ToolSpec): object {
-  return { type: 'function', name, description, parameters, strict: false };
+function buildTools({ kind, options }: RequestInput): object[] | undefined {
+  const tools = options.tools.map(({ name, description, parameters }) => ({
+    type: 'function',
+    name,
+    description,
+    parameters,
+    strict: false,
+  }));
+  if (tools.length === 0) return undefined;
+  // Sign in with ChatGPT takes functions only inside a namespace.
+  return kind === 'chatgpt'
+    ? [{ type: 'namespace', name: 'pleat', description: 'The tools of this chat client.', tools }]
+    : tools;
 }
 
-function buildHeaders({
-  kind,
-  options: { conversation },
-  purpose,
-  windowNumber,
-}: RequestInput): Record<string, string> {
+function buildHeaders({ kind, options, purpose, windowNumber, cause }: RequestInput): Record<string, string> {
+  const { conversation } = options;
   const beta = { 'x-codex-beta-features': 'remote_compaction_v2' };
   if (kind === 'api-key') return purpose === 'v2' ? beta : {};
   if (kind === 'chatgpt') return { 'session-id': conversation };
+  const compaction = cause &&
+    purpose !== 'turn' && {
+      trigger: cause.trigger === 'manual' ? 'manual' : 'auto',
+      reason: cause.reason,
+      implementation: IMPLEMENTATIONS[purpose],
+      phase: cause.phase,
+      strategy: 'memento',
+    };
   return {
     ...beta,
     'session-id': conversation,
     'thread-id': conversation,
     'x-codex-window-id': `${conversation}:${windowNumber}`,
+    'x-codex-turn-metadata': JSON.stringify(
+      compaction ? { request_kind: 'compaction', compaction } : { request_kind: 'turn' },
+    ),
   };
 }

@@ -10,11 +10,12 @@ export const REQUESTS_PER_ACTION = 20;
 
 /** The requests left to one user action, shared by its retries, pieces and tool rounds. */
 export class Budget {
-  readonly #size: number;
+  #size = REQUESTS_PER_ACTION;
   #spent = 0;
 
-  constructor(size = REQUESTS_PER_ACTION) {
-    this.#size = size;
+  /** Adds requests that the user has been told of and has agreed to. */
+  grant(requests: number): void {
+    this.#size += requests;
   }
 
   spend(): void {
@@ -22,7 +23,7 @@ export class Budget {
     throw new PleatError(
       'request-budget',
       `Pleat has made ${this.#size} requests for this, and waits for your word to go on.`,
-    );
+    ).offering('continue');
   }
 }
 

@@ -62,6 +62,27 @@ export class Branches {
     return place;
   }
 
+  endOfTurnBefore(place: Place | undefined): Place | undefined {
+    return this.place(this.turnStart(place)?.parent ?? null);
+  }
+
+  /** The estimated tokens from the root through that depth. */
+  totalAt(conversation: string, depth: number): number {
+    return this.at(conversation, depth)?.totalTokens ?? 0;
+  }
+
+  /** The greatest depth whose running total is within these tokens, or -1. */
+  deepestWithin(conversation: string, tokens: number): number {
+    let low = -1;
+    let high = this.head(conversation)?.depth ?? -1;
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if (this.totalAt(conversation, middle) <= tokens) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+
   /** The last entry on the branch before the next user message. */
   turnEnd(conversation: string, place: Place): Place {
     for (;;) {

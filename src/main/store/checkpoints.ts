@@ -3,23 +3,35 @@ import type { Checkpoint, CheckpointState } from '../history/checkpoints.ts';
 import type { Item } from '../history/items.ts';
 import type { Conversations } from './conversations.ts';
 import type { Sql } from './sql.ts';
+import type { Cuts } from '../../shared/compaction.ts';
 
 export type NewCheckpoint = Omit<Checkpoint, 'id' | 'depth' | 'messages'>;
 
-const SUMMARY = `id, depth, strategy, messages, tokens_before AS tokensBefore, tokens_after AS tokensAfter,
+const SUMMARY = `id, depth, state, strategy, messages, tokens_before AS tokensBefore, tokens_after AS tokensAfter, cuts,
   created_at AS createdAt`;
-const WHOLE = `${SUMMARY}, anchor, previous, window_number AS windowNumber, identity,
-  input_hash AS inputHash, state, model, items`;
+const WHOLE = `${SUMMARY}, anchor, previous, window_number AS windowNumber, identity, made_by AS madeBy,
+  input_hash AS inputHash, model, is_mid_turn AS isMidTurn, text_offset AS textOffset, items`;
 const ON_BRANCH = `FROM checkpoint CROSS JOIN span ON span.segment = checkpoint.segment AND depth <= last_depth
-  WHERE checkpoint.conversation = @conversation AND state = @state`;
+  WHERE checkpoint.conversation = @conversation`;
 /** An unknown identity, as when the account is gone, is shown everything and sent nothing. */
 const USABLE = '(identity IS NULL OR @identity IS NULL OR identity = @identity)';
-const DEEPEST = 'ORDER BY depth DESC, id DESC LIMIT 1';
+const DEEPEST = `${ON_BRANCH} AND state = @state AND ${USABLE} ORDER BY depth DESC, id DESC LIMIT 1`;
 
-type Stored = Omit<Checkpoint, 'items'> & { items: string };
+type Stored = Omit<Checkpoint, 'items' | 'cuts' | 'isMidTurn'> & { items: string; cuts: string; isMidTurn: number };
+type StoredRow = Omit<CheckpointRow, 'kind' | 'cuts'> & { cuts: string; isUsable?: number };
 
 function parse(row: Stored): Checkpoint {
-  return { ...row, items: JSON.parse(row.items) as Item[] };
+  return {
+    ...row,
+    isMidTurn: !!row.isMidTurn,
+    cuts: JSON.parse(row.cuts) as Cuts,
+    items: JSON.parse(row.items) as Item[],
+  };
+}
+
+function parseRow({ isUsable = 1, ...row }: StoredRow): CheckpointRow {
+  const state = row.state === 'applied' && !isUsable ? 'foreign' : row.state;
+  return { ...row, kind: 'checkpoint', state, cuts: JSON.parse(row.cuts) as Cuts };
 }
 
 export class Checkpoints {
@@ -36,10 +48,16 @@ export class Checkpoints {
       if (checkpoint.state === 'applied') this.#conversations.raiseRevision(conversation);
       return this.#sql.insert(
         `INSERT INTO checkpoint (conversation, anchor, segment, depth, previous, window_number, identity, input_hash,
-           state, strategy, model, messages, tokens_before, tokens_after, created_at, items)
+           made_by, is_mid_turn, text_offset, cuts, state, strategy, model, messages, tokens_before, tokens_after, created_at, items)
          SELECT @conversation, id, segment, depth, @previous, @windowNumber, @identity, @inputHash,
-           @state, @strategy, @model, total_messages, @tokensBefore, @tokensAfter, @createdAt, @items FROM entry WHERE id = @anchor`,
-        { ...checkpoint, conversation, items: JSON.stringify(checkpoint.items) },
+           @madeBy, @isMidTurn, @textOffset, @cuts, @state, @strategy, @model, total_messages, @tokensBefore, @tokensAfter, @createdAt, @items FROM entry WHERE id = @anchor`,
+        {
+          ...checkpoint,
+          conversation,
+          isMidTurn: Number(checkpoint.isMidTurn),
+          cuts: JSON.stringify(checkpoint.cuts),
+          items: JSON.stringify(checkpoint.items),
+        },
       );
     });
   }
@@ -59,7 +77,7 @@ export class Checkpoints {
 
   /** The usable checkpoint in that state with the deepest anchor on the branch; the later of two. */
   deepest(conversation: string, identity: string | null, state: CheckpointState = 'applied'): Checkpoint | null {
-    const row = this.#sql.get<Stored>(`SELECT ${WHOLE} ${ON_BRANCH} AND ${USABLE} ${DEEPEST}`, {
+    const row = this.#sql.get<Stored>(`SELECT ${WHOLE} ${DEEPEST}`, {
       conversation,
       identity,
       state,
@@ -68,19 +86,32 @@ export class Checkpoints {
   }
 
   /** The same for the transcript, which has no need of the items. */
-  deepestRow(conversation: string, identity: string | null): CheckpointRow | undefined {
-    return this.#sql.get(`SELECT 'checkpoint' AS kind, ${SUMMARY} ${ON_BRANCH} AND ${USABLE} ${DEEPEST}`, {
-      conversation,
-      identity,
-      state: 'applied',
-    });
+  deepestRow(
+    conversation: string,
+    identity: string | null,
+    state: 'applied' | 'rejected' = 'applied',
+  ): CheckpointRow | undefined {
+    const row = this.#sql.get<StoredRow>(`SELECT ${SUMMARY} ${DEEPEST}`, { conversation, identity, state });
+    return row && parseRow(row);
   }
 
-  rows(conversation: string, first: number, last: number): CheckpointRow[] {
-    return this.#sql.all(
-      `SELECT 'checkpoint' AS kind, ${SUMMARY} ${ON_BRANCH} AND depth BETWEEN @first AND @last ORDER BY depth, id`,
-      { conversation, first, last, state: 'applied' },
-    );
+  /** Those on a stretch of the branch that are or were in use. */
+  rows(conversation: string, first: number, last: number, identity: string | null = null): CheckpointRow[] {
+    return this.#sql
+      .all<StoredRow>(
+        `SELECT ${SUMMARY}, ${USABLE} AS isUsable ${ON_BRANCH} AND state IN ('applied', 'rejected', 'undone')
+         AND depth BETWEEN @first AND @last ORDER BY depth, id`,
+        { conversation, identity, first, last },
+      )
+      .map(parseRow);
+  }
+
+  /** Whether the user undid a checkpoint that closed this window. */
+  wasUndone(conversation: string, window: number | null): boolean {
+    return !!this.#sql.value(`SELECT 1 ${ON_BRANCH} AND state = 'undone' AND previous IS @window`, {
+      conversation,
+      window,
+    });
   }
 
   /** Those of every branch that are or were in use, oldest first. */
@@ -93,8 +124,9 @@ export class Checkpoints {
       .map((row) => row.id);
   }
 
-  /** Forgets the results that were never applied. */
-  dropUnapplied(conversation: string): void {
-    this.#sql.run(`DELETE FROM checkpoint WHERE conversation = ? AND state IN ('piece', 'prepared')`, conversation);
+  /** Forgets the results in that state that the identity could use. Returns how many there were. */
+  dropUnapplied(conversation: string, state: 'piece' | 'prepared', identity: string | null): number {
+    const sql = `DELETE FROM checkpoint WHERE conversation = @conversation AND state = @state AND ${USABLE}`;
+    return this.#sql.run(sql, { conversation, state, identity });
   }
 }

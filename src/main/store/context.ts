@@ -1,26 +1,36 @@
+import type { Checkpoint } from '../history/checkpoints.ts';
 import { type Context, buildContext } from '../history/context.ts';
-import type { Entry, EntryHead } from '../history/entries.ts';
+import type { Entry } from '../history/entries.ts';
 import type { Store } from './store.ts';
 
-export interface ContextQuery {
-  conversation: string;
-  identity: string | null;
-  /** The last depth to include. The default is the head's. */
-  upTo?: number;
-  now?: number;
+export function readContext(store: Store, conversation: string, identity: string | null, now: number): Context<Entry> {
+  const checkpoint = store.checkpoints.deepest(conversation, identity);
+  const entries = store.entries.range(conversation, (checkpoint?.depth ?? -1) + 1);
+  return buildContext({
+    checkpoint,
+    entries,
+    identity,
+    now,
+    reasoningFloor: store.conversations.reasoningFloor(conversation),
+  });
 }
 
-function read<E extends EntryHead>(store: Store, query: ContextQuery, load: (first: number) => E[]): Context<E> {
-  const checkpoint = store.checkpoints.deepest(query.conversation, query.identity);
-  return buildContext({ ...query, checkpoint, entries: load((checkpoint?.depth ?? -1) + 1) });
+/**
+ * Names all that the context builder is given for a prefix, without reading it: a finished entry never changes, and
+ * there is only one path from the root to the anchor.
+ */
+export function fingerprint(store: Store, conversation: string, identity: string, anchor: number): string {
+  const base = store.checkpoints.deepestRow(conversation, identity)?.id ?? 0;
+  return [base, anchor, Math.min(anchor, store.conversations.reasoningFloor(conversation)), identity].join(':');
 }
 
-/** The context with its items, to send. */
-export function readContext(store: Store, query: ContextQuery): Context<Entry> {
-  return read(store, query, (first) => store.entries.range(query.conversation, first, query.upTo));
-}
-
-/** The same context without the entries' items, to measure or to compare. */
-export function readOutline(store: Store, query: ContextQuery): Context {
-  return read(store, query, (first) => store.entries.heads(query.conversation, first, query.upTo));
+/** A result kept for later, if the builder would still give the input that it was made from. */
+export function findUnapplied(
+  store: Store,
+  conversation: string,
+  identity: string,
+  state: 'piece' | 'prepared',
+): Checkpoint | undefined {
+  const kept = store.checkpoints.deepest(conversation, identity, state);
+  return kept && kept.inputHash === fingerprint(store, conversation, identity, kept.anchor) ? kept : undefined;
 }

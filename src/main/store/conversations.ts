@@ -101,6 +101,15 @@ export class Conversations {
     this.#sql.run('UPDATE conversation SET history_revision = history_revision + 1 WHERE id = ?', id);
   }
 
+  /** Reasoning up to this entry id is no longer sent. */
+  reasoningFloor(id: string): number {
+    return this.#sql.value('SELECT reasoning_floor FROM conversation WHERE id = ?', id) ?? 0;
+  }
+
+  setReasoningFloor(id: string, entry: number): void {
+    this.#sql.run('UPDATE conversation SET reasoning_floor = max(reasoning_floor, ?) WHERE id = ?', entry, id);
+  }
+
   replying(): string[] {
     return this.#sql.all<{ id: string }>('SELECT id FROM conversation WHERE is_replying').map((row) => row.id);
   }

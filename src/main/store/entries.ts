@@ -18,7 +18,8 @@ export interface NewEntry {
   model?: string | null;
 }
 
-const HEAD = 'entry.id, depth, kind, status, tokens, identity, call_id AS callId, created_at AS createdAt';
+const HEAD = `entry.id, depth, kind, status, tokens, octet_length(item) AS bytes, identity, call_id AS callId,
+  created_at AS createdAt`;
 const ON_BRANCH = `FROM span CROSS JOIN entry
   ON entry.segment = span.segment AND depth BETWEEN max(first_depth, @first) AND min(last_depth, @last)
   WHERE conversation = @conversation AND last_depth >= @first AND first_depth <= @last`;
@@ -113,6 +114,14 @@ export class Entries {
 
   heads(conversation: string, first: number, last = END): EntryHead[] {
     return this.#sql.all(`SELECT ${HEAD} ${ON_BRANCH} ORDER BY last_depth, depth`, { conversation, first, last });
+  }
+
+  newestReasoning(conversation: string, identity: string, first: number): number | undefined {
+    return this.#sql.value(
+      `SELECT entry.id ${ON_BRANCH} AND kind = 'reasoning' AND identity = @identity AND tokens > 0
+       ORDER BY last_depth DESC, depth DESC LIMIT 1`,
+      { conversation, identity, first, last: END },
+    );
   }
 
   /** A page of the entries of all branches, parents before children. */

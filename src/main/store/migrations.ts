@@ -28,6 +28,7 @@ const MIGRATIONS: readonly string[] = [
     updated_at INTEGER NOT NULL,
     head INTEGER,
     history_revision INTEGER NOT NULL DEFAULT 0,
+    reasoning_floor INTEGER NOT NULL DEFAULT 0,
     account TEXT,
     model TEXT,
     effort TEXT,
@@ -90,7 +91,11 @@ const MIGRATIONS: readonly string[] = [
     previous INTEGER,
     window_number INTEGER NOT NULL,
     identity TEXT,
+    made_by TEXT,
     input_hash TEXT NOT NULL,
+    is_mid_turn INTEGER NOT NULL,
+    text_offset INTEGER NOT NULL,
+    cuts TEXT NOT NULL,
     state TEXT NOT NULL,
     strategy TEXT NOT NULL,
     model TEXT NOT NULL,
@@ -101,6 +106,29 @@ const MIGRATIONS: readonly string[] = [
     items TEXT NOT NULL
   ) STRICT;
   CREATE INDEX checkpoint_by_depth ON checkpoint (conversation, state, depth);
+
+  -- Each try at compacting. The tokens are those of the whole context.
+  CREATE TABLE attempt (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    conversation TEXT NOT NULL REFERENCES conversation ON DELETE CASCADE,
+    trigger TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    phase TEXT NOT NULL,
+    strategy TEXT NOT NULL,
+    model TEXT NOT NULL,
+    identity TEXT NOT NULL,
+    window INTEGER,
+    checkpoint INTEGER,
+    status TEXT NOT NULL DEFAULT 'running',
+    error TEXT,
+    tokens_before INTEGER NOT NULL,
+    tokens_after INTEGER,
+    retained_images INTEGER,
+    started_at INTEGER NOT NULL,
+    duration_ms INTEGER
+  ) STRICT;
+  CREATE INDEX attempt_by_window ON attempt (conversation, window);
+  CREATE INDEX attempt_running ON attempt (id) WHERE status = 'running';
 
   -- One row for each request that reported its usage. A turn's row also holds the estimate that it corrects.
   CREATE TABLE usage (
@@ -116,6 +144,7 @@ const MIGRATIONS: readonly string[] = [
     entry INTEGER,
     checkpoint INTEGER,
     estimate INTEGER,
+    attempt INTEGER,
     created_at INTEGER NOT NULL
   ) STRICT;
   CREATE INDEX usage_by_purpose ON usage (conversation, purpose);

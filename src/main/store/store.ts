@@ -11,6 +11,7 @@ import { Meta } from './meta.ts';
 import { migrate, needsMigration } from './migrations.ts';
 import { Sql } from './sql.ts';
 import { UsageLog } from './usage.ts';
+import { Attempts } from './attempts.ts';
 
 /** A host holds the data folder's lock while it is open. A command takes it only to migrate. */
 export type Role = 'host' | 'command';
@@ -21,6 +22,7 @@ export class Store {
   readonly branches: Branches;
   readonly entries: Entries;
   readonly checkpoints: Checkpoints;
+  readonly attempts: Attempts;
   readonly usage: UsageLog;
   readonly meta: Meta;
   readonly #unlock: (() => void) | null;
@@ -31,6 +33,7 @@ export class Store {
     this.branches = new Branches(this.sql);
     this.entries = new Entries(this.sql, this.branches, this.conversations);
     this.checkpoints = new Checkpoints(this.sql, this.conversations);
+    this.attempts = new Attempts(this.sql);
     this.usage = new UsageLog(this.sql);
     this.meta = new Meta(this.sql);
     this.#unlock = unlock;

@@ -24,7 +24,7 @@ export function readPage(store: Store, { conversation, identity, mode, before, a
     entries: store.entries.range(conversation, firstDepth, lastDepth),
     checkpoints: [
       ...(card && firstDepth === top ? [card] : []),
-      ...store.checkpoints.rows(conversation, firstDepth, lastDepth),
+      ...store.checkpoints.rows(conversation, firstDepth, lastDepth, identity),
     ],
     compactedDepth: inUse?.depth ?? -1,
     versionsOf: (entry) => store.branches.versions(conversation, entry.id),

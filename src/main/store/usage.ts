@@ -14,6 +14,8 @@ export interface UsageRecord {
   entry?: number;
   checkpoint?: number;
   estimate?: number;
+  /** For a compaction. */
+  attempt?: number;
 }
 
 /** The server's count of a context beside ours. */
@@ -36,15 +38,16 @@ export class UsageLog {
   record(conversation: string, usage: UsageRecord): void {
     this.#sql.run(
       `INSERT INTO usage (conversation, purpose, identity, model, input_tokens, cached_tokens, output_tokens, cost, entry,
-         checkpoint, estimate, created_at)
+         checkpoint, estimate, attempt, created_at)
        SELECT id, @purpose, @identity, @model, @inputTokens, @cachedTokens, @outputTokens, @cost, @entry,
-         @checkpoint, @estimate, @createdAt FROM conversation WHERE id = @conversation`,
+         @checkpoint, @estimate, @attempt, @createdAt FROM conversation WHERE id = @conversation`,
       {
         ...usage,
         conversation,
         entry: usage.entry ?? null,
         checkpoint: usage.checkpoint ?? null,
         estimate: usage.estimate ?? null,
+        attempt: usage.attempt ?? null,
       },
     );
   }

@@ -15,7 +15,7 @@ export function* exportMarkdown(store: Store, id: string): Generator<string> {
     const checkpoints = store.checkpoints.rows(id, first, last);
     for (const entry of store.entries.range(id, first, last)) {
       if (isMessage(entry.kind)) yield message(entry);
-      yield* checkpoints.filter(({ depth }) => depth === entry.depth).map(fold);
+      yield* checkpoints.filter(({ depth, state }) => depth === entry.depth && state === 'applied').map(fold);
     }
   }
 }

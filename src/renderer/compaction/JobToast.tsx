@@ -4,7 +4,7 @@ import type { Job, JobPhase } from '../../shared/compaction.ts';
 import { openConversation, titleOf, useCurrent } from '../conversations/current.ts';
 import { engine } from '../engine.ts';
 import { Button } from '../ui/Button.tsx';
-import { formatElapsed, formatTokens } from '../ui/format.ts';
+import { formatElapsed, formatTokens } from '../../shared/format.ts';
 import { keepFocus } from '../ui/keys.ts';
 import { report } from '../ui/notices.ts';
 import { Toast } from '../ui/Toast.tsx';
@@ -15,6 +15,7 @@ const LINGER_MS = 12_000;
 const HEADLINES: Record<Job['status'], string> = {
   running: 'Compacting',
   done: 'Compacted',
+  prepared: 'Checkpoint prepared',
   cancelled: 'Compaction cancelled',
   failed: 'Compaction failed',
 };
@@ -67,8 +68,12 @@ export function JobToast({ job }: { job: Job }): ReactNode {
           Cancel compaction
         </Button>
       )}
-      {job.status === 'failed' && job.canApplyAnyway && (
-        <Button variant="primary" onMouseDown={keepFocus} onClick={() => act('applyAnyway', conversation)}>
+      {job.status === 'failed' && job.problem.choices?.includes('apply-anyway') && (
+        <Button
+          variant="primary"
+          onMouseDown={keepFocus}
+          onClick={() => void engine.compaction.choose({ conversation, choice: 'apply-anyway' }).catch(report)}
+        >
           Apply anyway
         </Button>
       )}
@@ -76,14 +81,14 @@ export function JobToast({ job }: { job: Job }): ReactNode {
   );
 }
 
-function act(action: 'cancel' | 'dismiss' | 'applyAnyway', conversation: string): void {
+function act(action: 'cancel' | 'dismiss', conversation: string): void {
   engine.compaction[action]({ conversation }).catch(report);
 }
 
 function iconOf({ status, elapsedMs }: Job): ReactNode {
   // The key restarts the animation, so the dot beats only while heartbeats really arrive.
   if (status === 'running') return <span key={elapsedMs} className="job-heartbeat" />;
-  const Icon = { done: Check, cancelled: CircleSlash, failed: CircleAlert }[status];
+  const Icon = { done: Check, prepared: Check, cancelled: CircleSlash, failed: CircleAlert }[status];
   return <Icon size={16} />;
 }
 

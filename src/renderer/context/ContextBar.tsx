@@ -3,7 +3,7 @@ import { type ReactNode, useSyncExternalStore } from 'react';
 import type { Meter } from '../../shared/conversations.ts';
 import { isEnabled, onCommandsChange, runCommand } from '../commands.ts';
 import { Button } from '../ui/Button.tsx';
-import { formatTokens } from '../ui/format.ts';
+import { formatTokens } from '../../shared/format.ts';
 import { keepFocus } from '../ui/keys.ts';
 import '../ui/popup.css';
 import './context.css';

@@ -6,7 +6,7 @@ import { EFFORTS, type Model } from '../../shared/models.ts';
 import { KIND_LABELS, useAccounts } from '../accounts/accounts.ts';
 import { composerInput } from '../composer/focus.ts';
 import { changeCurrent, optionsOf, useCurrent } from '../conversations/current.ts';
-import { formatTokens } from '../ui/format.ts';
+import { formatTokens } from '../../shared/format.ts';
 import { isKey } from '../ui/keys.ts';
 import { report } from '../ui/notices.ts';
 import type { PopupProps } from '../ui/popup.ts';

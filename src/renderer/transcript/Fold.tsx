@@ -3,7 +3,7 @@ import { STRATEGY_LABELS } from '../../shared/compaction.ts';
 import type { CheckpointRow } from '../../shared/transcript.ts';
 import { runCommand } from '../commands.ts';
 import { Button } from '../ui/Button.tsx';
-import { formatTokens } from '../ui/format.ts';
+import { formatTokens } from '../../shared/format.ts';
 import './fold.css';
 
 interface Props {

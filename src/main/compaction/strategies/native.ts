@@ -30,3 +30,10 @@ export async function v2({ input, send, retain }: StrategyInput): Promise<Item[]
   if (items.length !== 1) throw wrongCount(items.length);
   return [...retain(RETAINED_TOKENS), ...items];
 }
+
+/** The server compacts on the way to a reply, which is dropped. */
+export async function inStream({ input, send, retain }: StrategyInput): Promise<Item[]> {
+  const item = compactionItems(await send('in-stream', input)).at(-1);
+  if (!item) throw wrongCount(0);
+  return [...retain(RETAINED_TOKENS), item];
+}

@@ -1,0 +1,56 @@
+import type { Checkpoint } from '../history/checkpoints.ts';
+import { countItems } from '../history/tokens.ts';
+import { costOf } from '../provider/catalogue.ts';
+import type { Services } from '../services.ts';
+import { findUnapplied } from '../store/context.ts';
+import { overheadTokens } from './effective-request.ts';
+import { USABLE_SHARE } from './meter.ts';
+import type { Order } from './order.ts';
+import type { Route } from './route.ts';
+
+export const RETENTION_SHARE = 0.25;
+/** A summary is written inside the same window, after a prompt. */
+const SUMMARY_SHARE = 0.88;
+const RESULT_TOKENS = 2000;
+
+export interface Estimate {
+  requests: number;
+  tokens: number;
+  /** In US dollars. Null on a plan, or when the price is unknown. */
+  cost: number | null;
+}
+
+/** The most history that one request can take, by our estimate. */
+export function capacityOf({ strategy, via }: Route, scale: number): number {
+  return (via.window * (strategy === 'summary' ? SUMMARY_SHARE : USABLE_SHARE)) / scale - overheadTokens(via.options);
+}
+
+/** Where folding starts: the piece that an earlier job finished, or else the checkpoint in use. */
+export function startingPoint({ store }: Services, { anchor }: Order, { via }: Route): Checkpoint | null {
+  const { conversation, access } = via;
+  const piece = findUnapplied(store, conversation, access.identity, 'piece');
+  const isOnTheWay = piece && (piece.depth < anchor.depth || (piece.depth === anchor.depth && piece.textOffset > 0));
+  return isOnTheWay ? piece : store.checkpoints.deepest(conversation, access.identity);
+}
+
+/** An upper guess at the work left, taking each piece to carry all that it may. */
+export function estimateWork(services: Services, order: Order, route: Route, scale: number): Estimate {
+  const { conversation, options, access } = route.via;
+  const { branches } = services.store;
+  const from = startingPoint(services, order, route);
+  const lastRead = from?.textOffset ? branches.endOfTurnBefore(branches.place(from.anchor)) : from;
+  const history =
+    countItems(from?.items ?? []) + order.anchor.totalTokens - branches.totalAt(conversation, lastRead?.depth ?? -1);
+  const capacity = Math.max(1, capacityOf(route, scale));
+  const carried = capacity * RETENTION_SHARE;
+  const requests = Math.max(1, Math.ceil((history - carried) / (capacity - carried)));
+  const tokens = Math.round((history + (requests - 1) * carried + requests * overheadTokens(options)) * scale);
+  const price = access.credential.kind === 'api-key' ? options.model.price : null;
+  const usage = { inputTokens: tokens / requests, cachedTokens: 0, outputTokens: RESULT_TOKENS };
+  return { requests, tokens, cost: price && requests * costOf(usage, price) };
+}
+
+/** Work that Pleat does not start unasked. One request never is: it costs what the next turn would. */
+export function isLarge({ requests, cost }: Estimate): boolean {
+  return requests > 3 || (requests > 1 && (cost ?? 0) > 1);
+}

@@ -1,0 +1,105 @@
+import type { Cuts } from '../../shared/compaction.ts';
+import type { Checkpoint } from '../history/checkpoints.ts';
+import { buildContext, itemsOf } from '../history/context.ts';
+import { type Item, textOf } from '../history/items.ts';
+import { note } from '../history/notes.ts';
+import { cutMiddle } from '../history/retention.ts';
+import { countItem, countItems, countText } from '../history/tokens.ts';
+import type { Place } from '../store/branches.ts';
+import type { Store } from '../store/store.ts';
+
+/** The share of a request that a stubbed output keeps, at its two ends. */
+const STUB_SHARE = 0.1;
+
+export interface Piece {
+  /** What was carried so far, then the next stretch of history. */
+  input: Item[];
+  /** The same with nothing stubbed or split, to retain user messages from. */
+  originals: Item[];
+  end: Place;
+  /** Not zero when the piece stops inside the turn that ends at `end`. */
+  textOffset: number;
+  cuts: Cuts;
+}
+
+export interface PieceQuery {
+  conversation: string;
+  identity: string;
+  /** The last piece's result, or the checkpoint that the job starts from. */
+  carried: Checkpoint | null;
+  /** The depth of that starting checkpoint. Nothing at or before it is read. */
+  floor: number;
+  anchor: Place;
+  /** The most that the input may hold, by our estimate. */
+  capacity: number;
+}
+
+/** As many whole turns as fit. A turn that does not fit alone has its last outputs stubbed, or else is split. */
+export function nextPiece(store: Store, query: PieceQuery): Piece {
+  const { conversation, identity, carried, anchor, capacity } = query;
+  const { branches } = store;
+  const reasoningFloor = store.conversations.reasoningFloor(conversation);
+  const read = (checkpoint: Checkpoint | null, first: number, last: number): Item[] => {
+    const entries = store.entries.range(conversation, first, last);
+    return itemsOf(buildContext({ checkpoint, entries, identity, reasoningFloor }).parts);
+  };
+  const done = carried?.depth ?? -1;
+
+  if (carried?.textOffset) {
+    const end = branches.get(conversation, carried.anchor);
+    const first = Math.max(query.floor + 1, branches.turnStart(end)?.depth ?? 0);
+    return excerpt(query, read(null, first, end.depth), end);
+  }
+
+  // The running totals leave out the notes of the date, so the first guess can be a little too large.
+  for (let room = capacity - countItems(carried?.items ?? []); room > 0; room *= 0.9) {
+    const deepest = branches.deepestWithin(conversation, branches.totalAt(conversation, done) + room);
+    const end = deepest >= anchor.depth ? anchor : branches.endOfTurnBefore(branches.at(conversation, deepest + 1));
+    if (!end || end.depth <= done) break;
+    const input = read(carried, done + 1, end.depth);
+    if (countItems(input) <= capacity) return { input, originals: input, end, textOffset: 0, cuts: {} };
+  }
+
+  const turnEnd = branches.turnEnd(conversation, branches.at(conversation, done + 1) ?? anchor);
+  const end = turnEnd.depth < anchor.depth ? turnEnd : anchor;
+  const originals = read(carried, done + 1, end.depth);
+  const input = stubTrailingOutputs(originals, capacity);
+  if (countItems(input) > capacity) return excerpt(query, read(null, done + 1, end.depth), end);
+  const stubbedOutputs = input.filter((item, index) => item !== originals[index]).length;
+  return { input, originals, end, textOffset: 0, cuts: { stubbedOutputs } };
+}
+
+function stubTrailingOutputs(items: readonly Item[], capacity: number): Item[] {
+  const stubbed = [...items];
+  for (let index = items.length - 1; countItems(stubbed) > capacity; index--) {
+    const item = items[index];
+    if (item?.type !== 'function_call_output') break;
+    const output = cutMiddle(item.output, Math.floor(capacity * STUB_SHARE));
+    if (output !== item.output) stubbed[index] = { ...item, output };
+  }
+  return stubbed;
+}
+
+function plainText(item: Item): string {
+  if (item.type === 'message') return item.role === 'developer' ? '' : `${item.role}: ${textOf(item)}\n\n`;
+  if (item.type === 'function_call') return `call to ${item.name}: ${item.arguments}\n\n`;
+  return item.type === 'function_call_output' ? `tool output: ${item.output}\n\n` : '';
+}
+
+function excerpt({ carried, capacity }: PieceQuery, turn: Item[], end: Place): Piece {
+  const before = carried?.items ?? [];
+  const offset = carried?.textOffset ?? 0;
+  const text = turn.map(plainText).join('');
+  const room = Math.max(1, capacity - countItems(before) - countItem(note('excerpt', '')));
+  let length = Math.ceil(room * 6);
+  while (countText(text.slice(offset, offset + length)) > room) length = Math.floor(length * 0.9);
+  const next = offset + Math.max(1, length);
+  const isLast = next >= text.length;
+  return {
+    input: [...before, note('excerpt', text.slice(offset, next).toWellFormed())],
+    originals: isLast ? [...before, ...turn] : before,
+    end,
+    textOffset: isLast ? 0 : next,
+    cuts: { splitTurns: Number(isLast) },
+  };
+}

@@ -1,0 +1,24 @@
+import { type InputMessage, type Item, inputMessage, isUserMessage, textOf } from './items.ts';
+
+/**
+ * Text that Pleat passes on in the user's role, because it derives from the conversation and must not gain the
+ * authority of an instruction. Its opening sets it apart from what the user really wrote.
+ */
+const OPENINGS = {
+  summary:
+    '[Summary of the earlier conversation, written so that it could go on in a new context window. ' +
+    'It is a record, not a new request from the user.]\n\n',
+  excerpt: '[Part of one very long turn of this conversation, as plain text.]\n\n',
+};
+
+export type NoteKind = keyof typeof OPENINGS;
+
+export function note(kind: NoteKind, text: string): InputMessage {
+  return inputMessage('user', OPENINGS[kind] + text);
+}
+
+export function isRealUserMessage(item: Item): item is InputMessage {
+  if (!isUserMessage(item)) return false;
+  const text = textOf(item);
+  return !Object.values(OPENINGS).some((opening) => text.startsWith(opening));
+}
