@@ -35,6 +35,9 @@ export class Jobs {
   }
 
   startManual(effective: EffectiveRequest, { upTo, strategy, focus }: ManualOptions): Job {
+    const running = this.running(effective.conversation)?.job;
+    if (running && running.trigger !== 'ahead')
+      throw new PleatError('busy', 'This conversation is already being compacted.');
     const isFresh = !focus && (strategy ?? effective.compaction.strategy) === 'fresh';
     const anchor = planManualAnchor(this.#services.store, effective, { upTo, isFresh });
     const cause = { trigger: 'manual', reason: 'user_requested', phase: 'standalone_turn' } as const;
@@ -111,8 +114,6 @@ export class Jobs {
   }
 
   #open(order: Order | null, details: ConstructorParameters<typeof Slot>[2]): Slot {
-    if (this.running(details.conversation))
-      throw new PleatError('busy', 'This conversation is already being compacted.');
     this.dismiss(details.conversation);
     const slot = new Slot(this.#services, order, details);
     this.#slots.set(details.conversation, slot);
