@@ -26,7 +26,8 @@ export interface AccountList {
   hasKeychain: boolean;
 }
 
-export type SignInMethod = 'codex-browser' | 'codex-device';
+export const SIGN_IN_METHODS = ['chatgpt', 'codex-browser', 'codex-device'] as const;
+export type SignInMethod = (typeof SIGN_IN_METHODS)[number];
 
 export type SignInStep =
   | { step: 'browser'; url: string }

@@ -1,6 +1,6 @@
 import { type ContractRouterClient, eventIterator, oc, type } from '@orpc/contract';
 import { z } from 'zod';
-import type { Account, AccountList, SignInStep } from './accounts.ts';
+import { SIGN_IN_METHODS, type Account, type AccountList, type SignInStep } from './accounts.ts';
 import { type Job, STRATEGIES } from './compaction.ts';
 import type { Conversation, ConversationSummary, Meter } from './conversations.ts';
 import type { EngineEvent } from './events.ts';
@@ -114,7 +114,7 @@ export const contract = {
       .output(type<Account>()),
     /** Abort the call to give up. */
     signIn: oc
-      .input(z.object({ method: z.enum(['codex-browser', 'codex-device']) }))
+      .input(z.object({ method: z.enum(SIGN_IN_METHODS), account: z.string().optional() }))
       .output(eventIterator(type<SignInStep>())),
     setDefault: oc.input(account),
     remove: oc.input(account),

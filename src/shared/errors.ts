@@ -62,12 +62,15 @@ export interface Problem {
   detail?: string;
   /** The likeliest first. */
   choices?: Choice[];
+  /** A web page where the user can do something about it. */
+  link?: { label: string; url: string };
 }
 
 export class PleatError extends Error {
   readonly code: ProblemCode;
   readonly detail: string | undefined;
   choices: Choice[] | undefined;
+  link: Problem['link'];
 
   constructor(code: ProblemCode, message: string, detail?: string) {
     super(message);
@@ -83,8 +86,8 @@ export class PleatError extends Error {
 
 export function toProblem(error: unknown): Problem {
   if (error instanceof PleatError) {
-    const { code, message, detail, choices } = error;
-    return { code, message, detail, choices };
+    const { code, message, detail, choices, link } = error;
+    return { code, message, detail, choices, link };
   }
   const detail = error instanceof Error ? error.message : String(error);
   return { code: 'internal', message: 'Something went wrong inside Pleat. Try again.', detail };

@@ -19,7 +19,7 @@ import { TestClock } from './test-clock.ts';
 
 export interface RigOptions {
   /** The default is the environment's API key. */
-  account?: 'api-key' | 'codex' | 'none';
+  account?: 'api-key' | 'codex' | 'chatgpt' | 'none';
   settings?: Settings;
   /** The window of the simulator and of the app alike. */
   window?: number;
@@ -230,6 +230,7 @@ export async function openRig(options: RigOptions = {}) {
   rig.writeSettings(options.settings ?? {});
   await rig.start();
   if (options.account === 'codex') await rig.signIn();
+  if (options.account === 'chatgpt') await rig.signIn('chatgpt');
   return rig;
 }
 

@@ -55,6 +55,11 @@ export class AccessTokens {
     return this.#options.secrets.write(id, grant.refreshToken);
   }
 
+  /** Waits until the stored refresh token is the newest. */
+  async settled(id: string): Promise<void> {
+    await this.#leases.get(id)?.refreshing?.catch(() => {});
+  }
+
   end(id: string): void {
     this.#leases.delete(id);
   }

@@ -20,11 +20,18 @@ import type { Keychain } from './keychain.ts';
 import type { LoginContext, Refresh, SignedIn, SignInFlow } from './login.ts';
 import { Secrets, signedOut } from './secrets.ts';
 
+/** Loaded on first use, to keep the OAuth library out of start-up. */
+const chatGpt = (): Promise<typeof import('./chatgpt-login.ts')> => import('./chatgpt-login.ts');
+
 const FLOWS: Record<SignInMethod, SignInFlow> = {
+  chatgpt: async (...call) => (await chatGpt()).signIn(...call),
   'codex-browser': codex.signInByBrowser,
   'codex-device': codex.signInByDevice,
 };
-const REFRESHES: Partial<Record<AccountKind, Refresh>> = { codex: codex.refresh };
+const REFRESHES: Partial<Record<AccountKind, Refresh>> = {
+  chatgpt: async (...call) => (await chatGpt()).refresh(...call),
+  codex: codex.refresh,
+};
 
 const SIGN_IN_MINUTES = 15;
 /** A keychain that is slower than this to answer is reported through `onChange` instead. */
@@ -62,7 +69,7 @@ export class Accounts {
     const { table, fetch, clock, environment } = options;
     this.#options = options;
     this.#table = table;
-    this.#context = { fetch, clock, endpoints: readEndpoints(environment) };
+    this.#context = { fetch, clock, table, endpoints: readEndpoints(environment) };
     this.#secrets = new Secrets(options);
     this.#tokens = new AccessTokens({
       ...options,
@@ -135,8 +142,9 @@ export class Accounts {
   }
 
   /** One sign-in runs at a time: a new one ends the last, which may be holding the port. */
-  async *signIn(method: SignInMethod, signal: AbortSignal): AsyncGenerator<SignInStep> {
+  async *signIn(method: SignInMethod, signal: AbortSignal, account?: string): AsyncGenerator<SignInStep> {
     const { clock } = this.#options;
+    const renewed = account === undefined ? undefined : this.#row(account);
     this.#signingIn?.abort(new PleatError('sign-in-failed', 'A newer sign-in took this one’s place. Finish that one.'));
     const attempt = (this.#signingIn = new AbortController());
     const ended = AbortSignal.any([signal, attempt.signal]);
@@ -159,7 +167,7 @@ export class Accounts {
     let done!: Promise<SignInStep>;
     try {
       yield await new Promise<SignInStep>((prompt, fail) => {
-        done = FLOWS[method](this.#context, prompt, ended).then(finish).finally(callOff);
+        done = FLOWS[method](this.#context, prompt, ended, renewed).then(finish).finally(callOff);
         done.catch(fail);
       });
       yield await done;
@@ -179,10 +187,18 @@ export class Accounts {
     if (id === ENVIRONMENT_ACCOUNT) {
       throw new PleatError('invalid-input', 'To remove this account, start Pleat without OPENAI_API_KEY.');
     }
+    const row = this.#table.get(id);
+    let revocable: string | undefined;
+    if (row?.kind === 'chatgpt') {
+      await this.#tokens.settled(id);
+      revocable = await this.#secrets.read(row).catch(() => undefined);
+    }
     this.#tokens.end(id);
     this.#table.remove(id);
     await this.#secrets.forget(id);
     this.#options.onChange();
+    // Being offline must not keep an account on this computer.
+    if (row && revocable) await (await chatGpt()).revoke(this.#context, row, revocable).catch(() => {});
   }
 
   /** Waits for a running refresh: the old refresh token is already spent, so losing the new one would sign out. */

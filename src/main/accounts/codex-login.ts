@@ -4,26 +4,14 @@ import { hasCode, PleatError } from '../../shared/errors.ts';
 import { sleep } from '../clock.ts';
 import type { AccountRow } from '../store/accounts.ts';
 import { isLoopback } from './endpoints.ts';
-import { claimsOf, errorCode, post, readRefresh, readSignIn } from './issuer.ts';
+import { errorCode, post, readRefresh, readSignIn } from './issuer.ts';
 import type { Grant, LoginContext, Prompt, SignedIn } from './login.ts';
+import { AUTH_CLAIM, identityOf, toGrant, tokenReply } from './token-reply.ts';
 
 const CLIENT_ID = 'app_EMoamEEZ73f0CkXaXp7hrann';
 /** The only port that OpenAI redirects this client to. */
 const CALLBACK_PORT = 1455;
-const AUTH_CLAIM = 'https://api.openai.com/auth';
 
-const tokenReply = z.object({
-  access_token: z.string().regex(/^[!-~]+$/),
-  refresh_token: z.string().nullish(),
-  id_token: z.string().optional().catch(undefined),
-  expires_in: z.number().positive().optional().catch(undefined),
-});
-const identityClaims = z.object({
-  sub: z.string().catch(''),
-  email: z.string().catch('ChatGPT'),
-  [AUTH_CLAIM]: z.object({ chatgpt_account_id: z.string().min(1), chatgpt_plan_type: z.string().nullish() }),
-});
-const lifetimeClaims = z.object({ iat: z.number(), exp: z.number() }).transform(({ iat, exp }) => exp - iat);
 const deviceCodeReply = z.object({
   device_auth_id: z.string(),
   user_code: z.string(),
@@ -31,25 +19,9 @@ const deviceCodeReply = z.object({
 });
 const deviceTokenReply = z.object({ authorization_code: z.string(), code_verifier: z.string() });
 
-type TokenReply = z.infer<typeof tokenReply>;
-
 /** A subject is the workspace, which requests name, and then the user, since a team shares one workspace. */
 export function chatGptAccountOf({ subject }: AccountRow): string | undefined {
   return subject?.split(' ')[0];
-}
-
-function identityOf(tokens: TokenReply): z.infer<typeof identityClaims> | undefined {
-  return (
-    identityClaims.safeParse(claimsOf(tokens.id_token)).data ??
-    identityClaims.safeParse(claimsOf(tokens.access_token)).data
-  );
-}
-
-function toGrant(tokens: TokenReply, refreshToken: string): Grant {
-  // A duration, not a date, so that a computer whose clock is wrong neither refreshes in a loop nor too late.
-  const seconds = tokens.expires_in ?? lifetimeClaims.safeParse(claimsOf(tokens.access_token)).data ?? 3600;
-  const plan = identityOf(tokens)?.[AUTH_CLAIM].chatgpt_plan_type ?? null;
-  return { accessToken: tokens.access_token, lifetimeMs: seconds * 1000, refreshToken, plan };
 }
 
 async function exchange(

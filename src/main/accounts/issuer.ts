@@ -13,28 +13,22 @@ export interface IssuerReply {
   body: unknown;
 }
 
-/** Posts a form or JSON. It fails only when no reply comes. */
-export async function post(
+/** Gives the whole reply, already received. It fails only when none comes. */
+export async function reach(
   { fetch }: LoginContext,
   url: string,
-  body: URLSearchParams | Record<string, string>,
+  init: RequestInit,
   signal?: AbortSignal,
-): Promise<IssuerReply> {
-  const isForm = body instanceof URLSearchParams;
+): Promise<Response> {
   const timeout = AbortSignal.timeout(TIMEOUT_MS);
   try {
     const response = await fetch(url, {
-      method: 'POST',
-      headers: {
-        accept: 'application/json',
-        'content-type': isForm ? 'application/x-www-form-urlencoded' : 'application/json',
-        originator: 'pleat',
-      },
-      body: isForm ? body.toString() : JSON.stringify(body),
+      ...init,
       redirect: 'error',
       signal: signal ? AbortSignal.any([signal, timeout]) : timeout,
     });
-    return { status: response.status, body: parseJson(await response.text()) };
+    const { status, headers } = response;
+    return new Response((await response.text()) || null, { status, headers });
   } catch (error) {
     signal?.throwIfAborted();
     const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
@@ -44,6 +38,24 @@ export async function post(
       cause instanceof Error ? cause.message : undefined,
     );
   }
+}
+
+/** Posts a form or JSON. */
+export async function post(
+  context: LoginContext,
+  url: string,
+  fields: URLSearchParams | Record<string, string>,
+  signal?: AbortSignal,
+): Promise<IssuerReply> {
+  const isForm = fields instanceof URLSearchParams;
+  const headers = {
+    accept: 'application/json',
+    'content-type': isForm ? 'application/x-www-form-urlencoded' : 'application/json',
+    originator: 'pleat',
+  };
+  const body = isForm ? fields.toString() : JSON.stringify(fields);
+  const response = await reach(context, url, { method: 'POST', headers, body }, signal);
+  return { status: response.status, body: parseJson(await response.text()) };
 }
 
 /** A parser's error would quote the text, which may hold tokens. */

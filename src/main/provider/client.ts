@@ -2,6 +2,7 @@ import type { OpenAI } from 'openai';
 import type { ResponseCompactParams, ResponseCreateParamsStreaming } from 'openai/resources/responses/responses';
 import { PleatError, hasCode } from '../../shared/errors.ts';
 import { unlessAborted } from '../abort.ts';
+import { compressing } from './compress.ts';
 import type { Credential } from './credential.ts';
 import { type Failure, ProviderError, cutShort, refusal, unreachable } from './errors.ts';
 import { parseItem, parseUsage } from './items.ts';
@@ -120,7 +121,7 @@ export class Provider {
         project: null,
         maxRetries: 0,
         logLevel: 'off',
-        fetch: this.#fetch,
+        fetch: credential.kind === 'chatgpt' ? compressing(this.#fetch) : this.#fetch,
         fetchOptions: { redirect: 'error' },
         defaultHeaders: {
           'user-agent': `pleat/${this.#version}`,

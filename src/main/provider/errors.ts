@@ -3,6 +3,7 @@ import { PleatError, type ProblemCode } from '../../shared/errors.ts';
 import type { Credential } from './credential.ts';
 
 const MAX_DETAIL_LENGTH = 500;
+const USAGE_LINK = { label: 'See your usage', url: 'https://chatgpt.com/settings/usage' };
 
 /** A refusal by the server. */
 export class ProviderError extends PleatError {
@@ -31,8 +32,9 @@ function classify(status: number | undefined, { code, type, message, detail }: B
   if (/usage_limit_(reached|exceeded)|usage_not_included|user_not_eligible/.test(names)) return 'plan-limit';
   if (/hardened_oauth_rule_missing|route_not_supported|unsupported_capability/.test(names)) return 'unsupported';
   if (names.includes('rate_limit') || status === 429) return 'rate-limit';
-  if (/server_is_overloaded|slow_down/.test(names) || status === 503) return 'overloaded';
-  if (status === 401) return 'unauthorized';
+  if (/server_is_overloaded|slow_down|sharing_(usage|user)_unavailable/.test(names) || status === 503)
+    return 'overloaded';
+  if (status === 401 || names.includes('sharing_invalid_user')) return 'unauthorized';
   // Compatible servers have no agreed code for it.
   if (status === 400 && /(maximum|exceeds?).{0,40}context (length|window|size)/i.test(message)) return 'overflow';
   if (names.includes('model_not_found')) return 'invalid-request';
@@ -71,7 +73,9 @@ function advise(code: ProblemCode, body: Body, { kind, baseUrl }: Credential): s
     case 'server':
       return `${host} had an error on its side. Try again in a moment.`;
     case 'unsupported':
-      return `${host} does not support this request. Check the account's base URL and the model.`;
+      return kind === 'chatgpt'
+        ? 'A ChatGPT plan does not allow this request from other apps. Choose another model, or another account.'
+        : `${host} does not support this request. Check the account's base URL and the model.`;
     default:
       return `${host} refused the request. Check the model and its options.`;
   }
@@ -94,7 +98,8 @@ export function refusal({ status, error, headers }: Failure, credential: Credent
   const code = classify(status, body);
   const detail = [status, body.message || body.detail || body.code].filter(Boolean).join(': ');
   const refused = new ProviderError(code, advise(code, body, credential), redact(detail, token));
-  return Object.assign(refused, { status, retryAfterMs: retryAfter(headers) });
+  const link = code === 'plan-limit' ? USAGE_LINK : undefined;
+  return Object.assign(refused, { status, link, retryAfterMs: retryAfter(headers) });
 }
 
 export function unreachable(error: unknown, { baseUrl }: Credential, token: string): PleatError {

@@ -83,6 +83,8 @@ export class Models {
   list(owner: Owner): Model[] {
     const listed = this.#listed(owner) ?? [];
     const ids = new Set(listed.length > 0 ? listed.map(({ id }) => id) : CATALOGUE_IDS);
+    // Sign in with ChatGPT refuses this one.
+    if (kindOf(owner) === 'chatgpt') ids.delete('gpt-5.5');
     const ordered = new Set([...CATALOGUE_IDS.filter((id) => ids.has(id)), ...ids]);
     return [...ordered].map((id) => describe(id, kindOf(owner), listed));
   }

@@ -70,7 +70,24 @@ export class AccountTable {
   }
 
   chooseDefault(id: string): void {
-    this.#db.prepare("INSERT OR REPLACE INTO meta (key, value) VALUES ('default_account', ?)").run(id);
+    this.#write('default_account', id);
+  }
+
+  /** Keeps a client id that was issued for a sign-in which has not yet made an account. */
+  keepSpareClient(issuer: string, clientId: string): void {
+    this.#write(`spare_client:${issuer}`, clientId);
+  }
+
+  takeSpareClient(issuer: string): string | undefined {
+    return this.#db
+      .prepare<[string], string>('DELETE FROM meta WHERE key = ? RETURNING value')
+      .pluck()
+      .get(`spare_client:${issuer}`);
+  }
+
+  /** Names this install to Sign in with ChatGPT. */
+  hostId(): string {
+    return this.#random('host_id');
   }
 
   salt(): string {
@@ -88,6 +105,10 @@ export class AccountTable {
     if (value !== undefined) return value;
     this.#db.prepare('INSERT OR IGNORE INTO meta (key, value) VALUES (?, ?)').run(key, randomUUID());
     return this.#random(key);
+  }
+
+  #write(key: string, value: string): void {
+    this.#db.prepare('INSERT OR REPLACE INTO meta (key, value) VALUES (?, ?)').run(key, value);
   }
 
   #read(key: string): string | undefined {
