@@ -34,7 +34,12 @@ export const contract = {
   conversations: {
     /** Newest first. `after` is the last one of the page before. */
     list: oc
-      .input(z.object({ after: z.string().optional(), limit: z.int().min(1).max(500) }))
+      .input(
+        z.object({
+          after: z.object({ id: z.string(), updatedAt: z.number() }).optional(),
+          limit: z.int().min(1).max(500),
+        }),
+      )
       .output(type<ConversationSummary[]>()),
     get: oc.input(conversation).output(type<Conversation>()),
     create: oc.input(options).output(type<Conversation>()),

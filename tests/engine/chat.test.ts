@@ -98,6 +98,31 @@ test('a cut stream keeps its text, and Retry makes another version', async () =>
   expect((await rig.messages(conversation)).at(-1).text).toBe('So far');
 });
 
+test('a retry that fails leaves a way back to the rest of the conversation', async () => {
+  const rig = await startRig();
+  const conversation = await rig.seed(2);
+  const original = await rig.messages(conversation);
+  rig.sim.always('turn', { error: { status: 400 } });
+  for (const entry of [original[1].id, undefined]) {
+    await rig.api.chat.retry({ conversation, entry });
+    await rig.replyEnded(conversation);
+  }
+  const empty = (await rig.messages(conversation)).at(-1);
+  expect(empty).toMatchObject({ text: '', status: 'failed', versions: { index: 1, count: 2 } });
+  await rig.api.transcript.showVersion({ conversation, entry: empty.id, index: 0 });
+  expect((await rig.messages(conversation)).map(({ id }) => id)).toEqual(original.map(({ id }) => id));
+});
+
+test('a reply that the server cuts off stays marked, and is paid for', async () => {
+  const rig = await startRig();
+  const conversation = await rig.create();
+  rig.sim.script('turn', { text: 'So far', incomplete: 'max_output_tokens' }, { text: '' });
+  expect(await rig.trySay(conversation, 'hello')).toMatchObject({ code: 'incomplete' });
+  expect((await rig.messages(conversation)).at(-1)).toMatchObject({ text: 'So far', status: 'failed' });
+  expect(rig.store.sql.value('SELECT count(*) FROM usage')).toBe(1);
+  expect(await rig.trySay(conversation, 'more')).toMatchObject({ message: expect.stringMatching(/empty reply/) });
+});
+
 test('an edit starts a branch, and the other comes back whole, with its checkpoint', async () => {
   const rig = await startRig();
   const conversation = await rig.seed(3);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { NOT_AHEAD, WINDOW, choose, kinds, seedShare } from './lifecycle.ts';
+import { NOT_AHEAD, WINDOW, choose, kinds, seedShare, words } from './lifecycle.ts';
 import { outline, startRig } from './rig.ts';
 
 const REJECTED = { error: { status: 400, code: 'invalid_encrypted_content' } };
@@ -73,11 +73,10 @@ test.each(['manual', 'automatic'])('B2: a %s compaction that is refused an item 
   const rig = await startRig({ window: WINDOW, settings: NOT_AHEAD });
   const conversation = await seedShare(rig, 0.3);
   await rig.compact(conversation);
-  rig.sim.script('turn', { usage: { input_tokens: 9500 } });
-  await rig.say(conversation, 'one');
+  await rig.say(conversation, words(3000));
   rig.sim.always('v1', (request) => (encrypted(request).length > 0 ? REJECTED : undefined));
   if (how === 'manual') expect(await rig.compact(conversation)).toMatchObject({ status: 'done' });
-  expect(await rig.say(conversation, 'What is my dog?')).toBe('Your dog is Rex.');
+  expect(await rig.say(conversation, `What is my dog? ${words(5600)}`)).toBe('Your dog is Rex.');
   expect(rig.history(conversation).checkpoints[0].state).toBe('rejected');
 });
 

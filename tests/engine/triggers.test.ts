@@ -49,11 +49,11 @@ test.each(['v2', 'summary'] as const)(
   'mid-turn %s: the initial context precedes the last real user message',
   async (strategy) => {
     const rig = await startRig({
-      window: WINDOW,
-      tools: [read(2200)],
+      window: WINDOW * 10,
+      tools: [read(8000)],
       settings: { compaction: { strategy, ahead: false } },
     });
-    const conversation = await seedShare(rig, 0.7);
+    const conversation = await seedShare(rig, 0.85, WINDOW * 10);
     rig.sim.script('turn', CALL);
     await rig.say(conversation, 'read it');
     expect(kinds(rig)).toEqual(['turn', strategy, 'turn']);
@@ -194,7 +194,7 @@ test('with automatic compaction off, an overflow asks first', async () => {
 describe('B4: the brake', () => {
   test('stops when results stay over the window, and names the checkpoint', async () => {
     const rig = await startRig({ window: WINDOW });
-    const conversation = await seedShare(rig, 0.95);
+    const conversation = await seedShare(rig, 1);
     rig.sim.always('v1', { compactionTokens: WINDOW });
     expect(await rig.trySay(conversation, 'hello')).toMatchObject({
       code: 'no-room',
@@ -206,10 +206,9 @@ describe('B4: the brake', () => {
   test('lets turns go on while they fit, without compacting again, and names the instructions', async () => {
     const rig = await startRig({ window: WINDOW, settings: { instructions: words(5000) } });
     const conversation = await seedShare(rig, 0.4);
-    rig.sim.always('v1', { compactionTokens: 3100 });
+    rig.sim.always('v1', { compactionTokens: 2050 });
     for (const text of [words(200), 'one', 'two']) await rig.say(conversation, text);
-    expect(rig.sim.of('v1').length).toBeLessThanOrEqual(2);
-    expect(kinds(rig).slice(-3)).toEqual(['turn', 'turn', 'turn']);
+    expect(kinds(rig)).toEqual(['v1', 'turn', 'turn', 'turn']);
     expect((await rig.api.conversations.meter({ conversation })).notice).toMatch(/The instructions and tools take/);
   });
 

@@ -1,5 +1,5 @@
 import { type Choice, PleatError, type Problem, toProblem } from '../../shared/errors.ts';
-import { inputMessage } from '../history/items.ts';
+import { assistantMessage, inputMessage } from '../history/items.ts';
 import { type Services, publishConversation } from '../services.ts';
 import { titleFrom, writeTitle } from './titles.ts';
 import { Turn } from './turn.ts';
@@ -28,6 +28,7 @@ export class Chat {
         store.entries.finish(conversation, id, item, 'failed');
       store.attempts.settleInterrupted();
       for (const id of store.conversations.replying()) {
+        this.#keepWayBack(id, 'failed');
         store.conversations.update(id, { isReplying: false, waitingFor: null, failure: INTERRUPTED });
       }
     });
@@ -67,6 +68,8 @@ export class Chat {
       throw new PleatError('not-found', 'That is no longer on offer.');
     }
     const act = (): void => {
+      const head = store.branches.head(conversation);
+      if (head?.kind === 'assistant' && head.parent !== null) store.branches.moveHead(conversation, head.parent);
       if (choice === 'use-key') continueOnKey(this.#services, conversation);
       if (choice === 'use-chatgpt')
         settings.save({ ...settings.current, compaction: { ...settings.current.compaction, useChatGPT: true } });
@@ -134,12 +137,27 @@ export class Chat {
     this.#turns.set(conversation, { turn, ended });
   }
 
+  /** A retry that brought nothing ends on an empty version, from which the earlier ones can be reached. */
+  #keepWayBack(conversation: string, status: 'failed' | 'stopped'): void {
+    const { store, clock } = this.#services;
+    const head = store.branches.head(conversation);
+    const child = head && store.branches.firstChild(head);
+    if (!head || child === undefined) return;
+    const newest = store.branches.place(store.branches.siblings(conversation, child).at(-1) ?? child);
+    const isEmpty = newest?.kind === 'assistant' && newest.totalTokens === head.totalTokens;
+    if (isEmpty && store.branches.firstChild(newest) === undefined) store.branches.moveHead(conversation, newest.id);
+    else store.entries.add(conversation, { item: assistantMessage(''), status, createdAt: clock.now() });
+  }
+
   #end(id: string, failure: Problem | null): void {
     const { store, events } = this.#services;
     this.#turns.delete(id);
     const changes = { isReplying: false, waitingFor: null, failure };
     try {
-      store.conversations.update(id, changes);
+      store.write(() => {
+        this.#keepWayBack(id, failure ? 'failed' : 'stopped');
+        store.conversations.update(id, changes);
+      });
     } catch (error) {
       // With the disk refusing, the windows must still hear that the turn is over.
       changes.failure = toProblem(error);

@@ -30,6 +30,9 @@ export class Reply implements StreamListener {
   #saveTimer: NodeJS.Timeout | undefined;
   /** The newest entry that it has added. */
   lastEntry: number | undefined;
+  /** False while there is at most an empty reasoning entry, which another try can carry on. */
+  hasOutput = false;
+  hasText = false;
 
   constructor(services: Services, effective: EffectiveRequest) {
     this.#services = services;
@@ -37,6 +40,7 @@ export class Reply implements StreamListener {
   }
 
   onText(kind: OpenEntry['kind'], text: string): void {
+    this.hasOutput ||= text !== '';
     const entry = this.#open.find((open) => open.kind === kind);
     if (!entry) {
       const id = this.#add(itemOf({ kind, text }), 'streaming');
@@ -48,12 +52,15 @@ export class Reply implements StreamListener {
     this.#saveTimer ??= setTimeout(() => this.#saveQuietly(), SAVE_MS);
   }
 
-  onItem(item: Item): void {
+  onItem(item: Item, isWhole: boolean): void {
     if (item.type === 'compaction' || kindOf(item) === 'user' || kindOf(item) === 'output') return;
     const entry = this.#open.find((open) => open.kind === kindOf(item));
-    if (!entry) this.#add(item, 'done');
+    const status = isWhole ? 'done' : 'failed';
+    this.hasOutput = true;
+    this.hasText ||= item.type === 'message' && textOf(item) !== '';
+    if (!entry) this.#add(item, status);
     // What was shown is never taken back by an emptier copy.
-    else this.#finish(entry, item.type === 'message' && !textOf(item) ? itemOf(entry) : item, 'done');
+    else this.#finish(entry, item.type === 'message' && !textOf(item) ? itemOf(entry) : item, status);
   }
 
   /** The text so far of an entry that is still open, which is newer than the disk's. */
@@ -86,6 +93,7 @@ export class Reply implements StreamListener {
   #finish(entry: OpenEntry, item: EntryItem, status: EntryStatus): void {
     const { conversation } = this.#effective;
     this.#publish();
+    this.hasText ||= entry.kind === 'assistant' && textOf(item) !== '';
     this.#services.store.entries.finish(conversation, entry.id, item, status);
     this.#open = this.#open.filter((open) => open !== entry);
     this.#services.events.publish({ type: 'history', conversation });

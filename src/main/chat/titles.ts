@@ -36,13 +36,13 @@ export async function writeTitle(services: Services, conversation: string, signa
   };
   const input = [inputMessage('user', textOf(first.item).slice(0, MAX_EXCERPT_LENGTH).toWellFormed())];
   const request = buildRequest({ kind: access.credential.kind, options, input, purpose: 'turn', windowNumber: 0 });
-  const { items, usage } = await provider.stream(access.credential, request, signal);
+  const { items, usage, cutOff } = await provider.stream(access.credential, request, signal);
   recordUsage(services, { ...effective, options }, usage, { purpose: 'title' });
 
   const answer = items.findLast((item) => item.type === 'message');
   const title = answer && titleFrom(textOf(answer)).replace(/^["“'#*\s]+|["”'*.\s]+$/g, '');
   // The user may have renamed it meanwhile.
-  if (!title || store.conversations.find(conversation)?.title !== before) return;
+  if (!title || cutOff || store.conversations.find(conversation)?.title !== before) return;
   store.conversations.update(conversation, { title });
   publishConversation(services, conversation);
 }

@@ -98,17 +98,14 @@ export class Turn {
       return provider.stream(credential, request, signal, reply);
     };
     try {
-      const { items, usage } = await withRetries(attempt, {
+      const { items, usage, cutOff } = await withRetries(attempt, {
         clock,
         signal,
         budget: this.#budget,
-        canRetry: () => reply.lastEntry === undefined,
+        canRetry: () => !reply.hasOutput,
         onRetry: ({ code }) =>
           this.#waitFor(code === 'network' ? 'Reconnecting…' : 'The server is busy. Trying again…'),
       });
-      reply.end('done');
-      if (reply.lastEntry === undefined)
-        throw new PleatError('invalid-result', 'The model sent an empty reply. Try again.');
       const estimate = overheadTokens(options) + sumTokens(parts) + countItems(items);
       recordUsage(this.#services, effective, usage, {
         purpose: 'turn',
@@ -116,6 +113,10 @@ export class Turn {
         checkpoint: checkpoint?.id,
         estimate,
       });
+      if (cutOff) throw cutOff;
+      reply.end('done');
+      const hasAnswer = reply.hasText || items.some((item) => item.type === 'function_call');
+      if (!hasAnswer) throw new PleatError('invalid-result', 'The model sent an empty reply. Try again.');
       return items;
     } catch (error) {
       reply.end(signal.aborted ? 'stopped' : 'failed');

@@ -7,10 +7,12 @@ import { overheadTokens } from './effective-request.ts';
 import { USABLE_SHARE } from './meter.ts';
 import type { Order } from './order.ts';
 import type { Route } from './route.ts';
+import type { Place } from '../store/branches.ts';
+import { STUB_SHARE } from './pieces.ts';
 
 export const RETENTION_SHARE = 0.25;
 /** A summary is written inside the same window, after a prompt. */
-const SUMMARY_SHARE = 0.88;
+const SUMMARY_SHARE = 0.12;
 const RESULT_TOKENS = 2000;
 
 export interface Estimate {
@@ -22,7 +24,8 @@ export interface Estimate {
 
 /** The most history that one request can take, by our estimate. */
 export function capacityOf({ strategy, via }: Route, scale: number): number {
-  return (via.window * (strategy === 'summary' ? SUMMARY_SHARE : USABLE_SHARE)) / scale - overheadTokens(via.options);
+  const reserve = strategy === 'summary' ? Math.min(via.window * SUMMARY_SHARE, 2 * RESULT_TOKENS) : 0;
+  return Math.min(via.window * USABLE_SHARE, via.window - reserve) / scale - overheadTokens(via.options);
 }
 
 /** Where folding starts: the piece that an earlier job finished, or else the checkpoint in use. */
@@ -39,9 +42,14 @@ export function estimateWork(services: Services, order: Order, route: Route, sca
   const { branches } = services.store;
   const from = startingPoint(services, order, route);
   const lastRead = from?.textOffset ? branches.endOfTurnBefore(branches.place(from.anchor)) : from;
-  const history =
-    countItems(from?.items ?? []) + order.anchor.totalTokens - branches.totalAt(conversation, lastRead?.depth ?? -1);
   const capacity = Math.max(1, capacityOf(route, scale));
+  let history =
+    countItems(from?.items ?? []) + order.anchor.totalTokens - branches.totalAt(conversation, lastRead?.depth ?? -1);
+  // An output that cannot fit any request is stubbed.
+  for (let place: Place | undefined = order.anchor; place?.kind === 'output'; place = branches.place(place.parent)) {
+    const tokens = place.totalTokens - branches.totalAt(conversation, place.depth - 1);
+    if (tokens > capacity) history -= tokens - capacity * STUB_SHARE;
+  }
   const carried = capacity * RETENTION_SHARE;
   const requests = Math.max(1, Math.ceil((history - carried) / (capacity - carried)));
   const tokens = Math.round((history + (requests - 1) * carried + requests * overheadTokens(options)) * scale);

@@ -5,12 +5,12 @@ import type { Item } from '../history/items.ts';
 import { isRealUserMessage } from '../history/notes.ts';
 import { countShortened, retainUserMessages, trimRetained } from '../history/retention.ts';
 import { countItems } from '../history/tokens.ts';
-import { type Purpose, buildRequest } from '../provider/request.ts';
+import { IN_STREAM_THRESHOLD, type Purpose, buildRequest } from '../provider/request.ts';
 import { withRetries } from '../provider/retries.ts';
 import type { Result } from '../provider/stream.ts';
 import type { Services } from '../services.ts';
 import { fingerprint } from '../store/context.ts';
-import { recordUsage } from './effective-request.ts';
+import { overheadTokens, recordUsage } from './effective-request.ts';
 import { RETENTION_SHARE, capacityOf, estimateWork, startingPoint } from './estimate.ts';
 import type { Order, Progress } from './order.ts';
 import { type Piece, nextPiece } from './pieces.ts';
@@ -18,6 +18,7 @@ import type { Route } from './route.ts';
 import { inStream, v1, v2 } from './strategies/native.ts';
 import type { Strategy } from './strategies/strategy.ts';
 import { summary } from './strategies/summary.ts';
+import { whatFills } from './notices.ts';
 
 const STRATEGY_CODE: Partial<Record<StrategyName, Strategy>> = { v1, v2, 'in-stream': inStream, summary };
 /** With less room than this share of a request, pieces would crawl. */
@@ -34,6 +35,7 @@ export interface Work {
 }
 
 export interface Replacement {
+  strategy: StrategyName;
   items: Item[];
   cuts: Cuts;
 }
@@ -59,23 +61,18 @@ export async function fold(work: Work): Promise<Replacement> {
     // A checkpoint made for a larger window may leave this one no room.
     if (carried && countItems(carried.items) > capacity / 2)
       carried = { ...carried, items: trimRetained(carried.items, retention) };
-    if (capacity - countItems(carried?.items ?? []) < Math.max(MIN_ROOM_TOKENS, capacity * MIN_ROOM_SHARE)) {
-      throw (
-        overflow ??
-        new PleatError(
-          'no-room',
-          'Compacting frees no room in a window this small. Choose a model with a larger one, or start fresh.',
-        )
-      );
-    }
+    requireRoom(work, carried?.items ?? [], capacity, overflow);
     const piece = nextPiece(store, { conversation, identity, carried, floor: base?.depth ?? -1, anchor, capacity });
     const isLast = piece.end.id === anchor.id && piece.textOffset === 0;
     const left = isLast ? 1 : Math.max(2, estimateWork(services, order, route, scale).requests);
-    progress.report({ piece: number + left > 2 ? { number, count: number + left - 1 } : null });
+    // The server does not compact a short input in-stream.
+    const isTooShort = route.strategy === 'in-stream' && countItems(piece.input) * scale < IN_STREAM_THRESHOLD * 1.5;
+    const strategy = isTooShort ? 'summary' : route.strategy;
+    progress.report({ strategy, piece: number + left > 2 ? { number, count: number + left - 1 } : null });
 
     let items: Item[];
     try {
-      items = await compactPiece(work, piece, retention, base?.windowNumber ?? 0);
+      items = await compactPiece(work, strategy, piece, retention, base?.windowNumber ?? 0);
     } catch (error) {
       if (!hasCode(error, 'overflow')) throw error;
       overflow = error;
@@ -84,16 +81,39 @@ export async function fold(work: Work): Promise<Replacement> {
     }
     progress.signal.throwIfAborted();
     overflow = undefined;
+    // Kept, such a result would block every later job.
+    requireRoom(work, items, isLast ? capacityOf(route, scale) : capacity);
     cuts = addCuts(cuts, piece.cuts);
     // An API key that works for a ChatGPT account keeps its own copy, so that its next job need not start over.
-    if (!isLast || identity !== order.effective.access.identity) carried = savePiece(work, piece, { items, cuts });
-    if (isLast) return { items, cuts: addCuts(cuts, { shortenedMessages: countShortened(items) }) };
+    if (!isLast || identity !== order.effective.access.identity)
+      carried = savePiece(work, piece, { strategy, items, cuts });
+    if (isLast) return { strategy, items, cuts: addCuts(cuts, { shortenedMessages: countShortened(items) }) };
     number++;
   }
 }
 
-async function compactPiece(work: Work, piece: Piece, retention: number, windowNumber: number): Promise<Item[]> {
-  const strategy = STRATEGY_CODE[work.route.strategy] ?? summary;
+function requireRoom({ route: { via }, scale }: Work, carried: Item[], capacity: number, overflow?: unknown): void {
+  const checkpoint = countItems(carried);
+  if (capacity - checkpoint >= Math.max(MIN_ROOM_TOKENS, capacity * MIN_ROOM_SHARE)) return;
+  const parts = {
+    checkpoint: checkpoint * scale,
+    instructions: overheadTokens(via.options) * scale,
+    pins: 0,
+    turns: 0,
+  };
+  throw (
+    overflow ?? new PleatError('no-room', `Compacting frees no room. ${whatFills({ ...parts, window: via.window })}`)
+  );
+}
+
+async function compactPiece(
+  work: Work,
+  name: StrategyName,
+  piece: Piece,
+  retention: number,
+  windowNumber: number,
+): Promise<Item[]> {
+  const strategy = STRATEGY_CODE[name] ?? summary;
   const items = await strategy({
     input: piece.input,
     focus: work.order.focus,
@@ -124,13 +144,14 @@ async function send(work: Work, purpose: Purpose, input: readonly Item[], window
       : provider.stream(credential, request, signal);
   };
   const onRetry = (): void => progress.report({ phase: 'retrying' });
-  const { items, usage } = await withRetries(ask, { clock, signal, budget: order.budget, onRetry });
+  const { items, usage, cutOff } = await withRetries(ask, { clock, signal, budget: order.budget, onRetry });
   recordUsage(services, route.via, usage, { purpose: 'compaction', attempt });
+  if (cutOff) throw cutOff;
   return items;
 }
 
 function savePiece(
-  { services: { store, clock }, route: { strategy, via } }: Work,
+  { services: { store, clock }, route: { via } }: Work,
   piece: Piece,
   result: Replacement,
 ): Checkpoint | null {
@@ -149,7 +170,6 @@ function savePiece(
       identity,
       madeBy: null,
       inputHash: fingerprint(store, conversation, identity, piece.end.id),
-      strategy,
       model: via.options.model.id,
       isMidTurn: false,
       tokensBefore: piece.end.totalTokens,

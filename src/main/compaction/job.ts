@@ -89,7 +89,7 @@ async function prepare(work: Work): Promise<void> {
   const inputHash = fingerprint(store, conversation, identity, anchor.id);
   const tokensBefore = Math.round(tokensUpTo(store, effective, anchor) * scale);
 
-  const { items, cuts } = needsModel(route.strategy) ? await fold(work) : withoutModel(work);
+  const { strategy, items, cuts } = needsModel(route.strategy) ? await fold(work) : withoutModel(work);
   work.progress.signal.throwIfAborted();
   work.progress.report({ phase: 'saving' });
   const maker = route.via.access.identity;
@@ -103,12 +103,12 @@ async function prepare(work: Work): Promise<void> {
       previous: base?.id ?? null,
       windowNumber: (base?.windowNumber ?? 0) + 1,
       // A skip is this account's stopgap, and must not displace another's real checkpoint.
-      identity: isNative(route.strategy) || route.strategy === 'skip' ? identity : null,
+      identity: isNative(strategy) || strategy === 'skip' ? identity : null,
       madeBy: maker === identity ? null : maker,
       inputHash,
-      strategy: route.strategy,
+      strategy,
       model: route.via.options.model.id,
-      isMidTurn: order.phase === 'mid_turn' && route.strategy !== 'skip',
+      isMidTurn: order.phase === 'mid_turn' && strategy !== 'skip',
       textOffset: 0,
       tokensBefore,
       tokensAfter,
@@ -122,13 +122,13 @@ async function prepare(work: Work): Promise<void> {
 }
 
 function withoutModel({ services, order, route }: Work): Replacement {
-  if (route.strategy === 'fresh') return { items: [], cuts: {} };
+  if (route.strategy === 'fresh') return { strategy: 'fresh', items: [], cuts: {} };
   const start = startingPoint(services, order, route);
   // What is already folded stays, unless it was made for a much larger window.
   const kept = start && countItems(start.items) < order.effective.window / 3 ? start : null;
   const skippedMessages = order.anchor.totalMessages - (kept?.messages ?? 0);
   const gap = inputMessage('developer', `${skippedMessages} messages of this conversation are left out here, unread.`);
-  return { items: [...(kept?.items ?? []), gap], cuts: { skippedMessages } };
+  return { strategy: 'skip', items: [...(kept?.items ?? []), gap], cuts: { skippedMessages } };
 }
 
 function choicesAfter(services: Services, { effective }: Order, { strategy, via }: Route, error: PleatError): Choice[] {

@@ -5,6 +5,7 @@ import { countBytes, sumTokens } from '../history/tokens.ts';
 import type { Services } from '../services.ts';
 import type { Measurement } from '../store/usage.ts';
 import { type EffectiveRequest, overheadTokens } from './effective-request.ts';
+import type { Store } from '../store/store.ts';
 
 export const AHEAD_SHARE = 0.75;
 const LIMIT_SHARE = 0.9;
@@ -72,4 +73,9 @@ export function readMeter({ store, clock }: Services, effective: EffectiveReques
   const turns = total - fixed.instructions - fixed.pins - fixed.checkpoint;
   const limit = Math.floor(window * LIMIT_SHARE);
   return { ...fixed, turns, total, estimate, scale, bytes, checkpointId, model: options.model.id, window, limit };
+}
+
+/** Whether the compaction that opened this window left it so full that the next would follow at once. */
+export function freedTooLittle(store: Store, conversation: string, { checkpointId, window }: Reading): boolean {
+  return store.attempts.leftOver(conversation, checkpointId, window * AHEAD_SHARE);
 }

@@ -5,10 +5,16 @@ import type { Services } from '../services.ts';
 import { findUnapplied } from '../store/context.ts';
 import type { EffectiveRequest } from './effective-request.ts';
 import type { Estimate } from './estimate.ts';
-import { type Reading, readMeter } from './meter.ts';
+import { type Reading, freedTooLittle, readMeter } from './meter.ts';
 
 /** Names the largest part of the context, and what would shrink it. */
-export function whatFills({ instructions, pins, checkpoint, turns, window }: Reading): string {
+export function whatFills({
+  instructions,
+  pins,
+  checkpoint,
+  turns,
+  window,
+}: Pick<Meter, 'instructions' | 'pins' | 'checkpoint' | 'turns' | 'window'>): string {
   const parts: [number, string, string][] = [
     [turns, 'The newest turn takes', 'Send it in smaller parts'],
     [checkpoint, 'The checkpoint takes', 'Start fresh'],
@@ -33,8 +39,7 @@ function noticeFor({ store }: Services, conversation: string, identity: string, 
   if ((store.checkpoints.deepestRow(conversation, null)?.depth ?? -1) > depth) {
     return 'Only the account that made the last checkpoint can read it, so the context is rebuilt from the original messages.';
   }
-  const isBraked =
-    reading.total >= reading.limit && store.attempts.leftOver(conversation, reading.checkpointId, reading.limit);
+  const isBraked = reading.total >= reading.limit && freedTooLittle(store, conversation, reading);
   return isBraked ? `Compacting did not free enough room. ${whatFills(reading)}` : null;
 }
 

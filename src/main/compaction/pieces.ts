@@ -9,7 +9,7 @@ import type { Place } from '../store/branches.ts';
 import type { Store } from '../store/store.ts';
 
 /** The share of a request that a stubbed output keeps, at its two ends. */
-const STUB_SHARE = 0.1;
+export const STUB_SHARE = 0.1;
 
 export interface Piece {
   /** What was carried so far, then the next stretch of history. */

@@ -8,7 +8,7 @@ import { findPrepared } from './commit.ts';
 import type { EffectiveRequest } from './effective-request.ts';
 import { estimateWork, isLarge } from './estimate.ts';
 import type { Jobs } from './jobs.ts';
-import { AHEAD_SHARE, type Reading, USABLE_SHARE, maxBytesKey, readMeter } from './meter.ts';
+import { AHEAD_SHARE, type Reading, USABLE_SHARE, freedTooLittle, maxBytesKey, readMeter } from './meter.ts';
 import { describeEstimate, whatFills } from './notices.ts';
 import type { Order } from './order.ts';
 import { planAutoAnchor, tailTokens } from './plan.ts';
@@ -70,7 +70,7 @@ export class Policy {
       if (await this.#usePrepared(effective)) continue;
 
       const running = this.#jobs.running(conversation);
-      if (fits && (running || this.#isHeldBack(effective, meter))) return;
+      if (fits && (running || this.#compactions > 0 || this.#isHeldBack(effective, meter))) return;
       const job = running ?? this.#startJob(effective, meter, cause, phase, fits);
       if (!job) {
         if (!this.#overflow && meter.estimate <= meter.window) return;
@@ -125,7 +125,6 @@ export class Policy {
       store.attempts.hasWorkedAhead(conversation, access.identity, meter.checkpointId)
     )
       return;
-    if (store.attempts.leftOver(conversation, meter.checkpointId, meter.window * AHEAD_SHARE)) return;
     const anchor = planAutoAnchor(store, effective, tailTokens(meter.window) / meter.scale);
     if (!anchor) return;
     const order: Order = {
@@ -169,7 +168,7 @@ export class Policy {
     return (
       attempts.wasGivenUp(conversation, identity, meter.checkpointId) ||
       checkpoints.wasUndone(conversation, meter.checkpointId) ||
-      (this.#compactions === 0 && attempts.leftOver(conversation, meter.checkpointId, meter.limit))
+      freedTooLittle(this.#services.store, conversation, meter)
     );
   }
 

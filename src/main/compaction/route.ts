@@ -2,11 +2,9 @@ import type { AccountKind } from '../../shared/accounts.ts';
 import type { StrategyName } from '../../shared/compaction.ts';
 import { PleatError, hasCode } from '../../shared/errors.ts';
 import type { Access } from '../accounts/accounts.ts';
-import { IN_STREAM_THRESHOLD } from '../provider/request.ts';
 import type { Services } from '../services.ts';
 import type { EffectiveRequest } from './effective-request.ts';
 import type { Order } from './order.ts';
-import { tokensUpTo } from './plan.ts';
 
 const NATIVE = { 'api-key': 'v1', codex: 'v2', chatgpt: 'in-stream' } as const satisfies Record<AccountKind, string>;
 
@@ -33,10 +31,9 @@ function chosenStrategy({ strategy, focus, phase, effective }: Order): StrategyN
   return phase === 'mid_turn' && chosen === 'fresh' ? 'summary' : chosen;
 }
 
-function autoStrategy({ store }: Services, { effective, anchor }: Order, access: Access): StrategyName {
+function autoStrategy({ store }: Services, access: Access): StrategyName {
   const native = NATIVE[access.credential.kind];
-  const isTooShort = native === 'in-stream' && tokensUpTo(store, effective, anchor) < IN_STREAM_THRESHOLD * 1.5;
-  return isTooShort || store.meta.get(refusalKey(access, native)) ? 'summary' : native;
+  return store.meta.get(refusalKey(access, native)) ? 'summary' : native;
 }
 
 export function chooseRoute(services: Services, order: Order): Route {
@@ -58,7 +55,7 @@ export function chooseRoute(services: Services, order: Order): Route {
   const isOwnModel = model.id === options.model.id;
   const window = isOwnModel ? effective.window : models.workingWindow(access, model, settings.current.contextWindow);
   return {
-    strategy: chosen === 'auto' || (needsKey && isNative(chosen)) ? autoStrategy(services, order, access) : chosen,
+    strategy: chosen === 'auto' || (needsKey && isNative(chosen)) ? autoStrategy(services, access) : chosen,
     via: { ...effective, access, window, options: { ...options, model } },
   };
 }

@@ -57,7 +57,7 @@ export function buildRequest(request: RequestInput): Request {
     model: model.id,
     instructions: options.instructions,
     tools: buildTools(request),
-    reasoning: canReason ? { effort: effort ?? undefined, summary: 'auto' } : undefined,
+    reasoning: canReason ? { effort: model.efforts.find((level) => level === effort), summary: 'auto' } : undefined,
     service_tier: options.serviceTier,
     prompt_cache_key: options.conversation,
   };

@@ -8,11 +8,13 @@ import { parseItem, parseUsage } from './items.ts';
 export interface Result {
   items: Item[];
   usage: Usage | null;
+  /** Set when the server ended the response early. It is paid for all the same. */
+  cutOff?: PleatError;
 }
 
 export interface StreamListener {
   onText(kind: 'assistant' | 'reasoning', text: string): void;
-  onItem(item: Item): void;
+  onItem(item: Item, isWhole: boolean): void;
 }
 
 /** The SDK's loop also ends quietly on an abort, an early close or a failure. Only `response.completed` is success. */
@@ -27,7 +29,7 @@ export async function readStream(
     const item = parseItem(raw);
     if (!item) return;
     items.push(item);
-    listener?.onItem(item);
+    listener?.onItem(item, (raw as { status?: string }).status !== 'incomplete');
   };
 
   for await (const event of events) {
@@ -55,7 +57,11 @@ export async function readStream(
         if (items.length === 0) (event.response.output as unknown[] | undefined)?.forEach(take);
         return { items, usage: parseUsage(event.response.usage) };
       case 'response.incomplete':
-        throw incomplete(event.response.incomplete_details?.reason);
+        return {
+          items,
+          usage: parseUsage(event.response.usage),
+          cutOff: incomplete(event.response.incomplete_details?.reason),
+        };
       case 'response.failed':
         throw toError({ error: event.response.error });
       case 'error':

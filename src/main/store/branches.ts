@@ -92,9 +92,14 @@ export class Branches {
     }
   }
 
+  /** The entry that continues this one's segment. */
+  firstChild(place: Place): number | undefined {
+    return this.#sql.value('SELECT id FROM entry WHERE segment = ? AND depth = ?', place.segment, place.depth + 1);
+  }
+
   /** A first child continues its parent's segment; a later one starts its own. */
   segmentForChild(conversation: string, parent: Place | undefined): number {
-    if (parent && this.#entryIn(parent.segment, parent.depth + 1) === undefined) return parent.segment;
+    if (parent && this.firstChild(parent) === undefined) return parent.segment;
     return this.#sql.insert(
       'INSERT INTO segment (conversation, parent, first_depth) VALUES (?, ?, ?)',
       conversation,
@@ -136,7 +141,7 @@ export class Branches {
   /** The entry and its siblings, oldest first. */
   siblings(conversation: string, entry: number): number[] {
     const parent = this.place(this.place(entry)?.parent ?? null);
-    const first = parent && this.#entryIn(parent.segment, parent.depth + 1);
+    const first = parent && this.firstChild(parent);
     const later = this.#sql.all<{ id: number }>(
       `SELECT entry.id FROM segment JOIN entry ON entry.segment = segment.id AND depth = first_depth
        WHERE conversation = ? AND segment.parent IS ? ORDER BY segment.id`,
@@ -169,9 +174,5 @@ export class Branches {
     const tipOf = (segment: number): number =>
       this.#sql.value('SELECT id FROM entry WHERE segment = ? ORDER BY depth DESC LIMIT 1', segment) ?? entry;
     return [...below.keys()].reduce((newest, segment) => Math.max(newest, tipOf(segment)), entry);
-  }
-
-  #entryIn(segment: number, depth: number): number | undefined {
-    return this.#sql.value('SELECT id FROM entry WHERE segment = ? AND depth = ?', segment, depth);
   }
 }

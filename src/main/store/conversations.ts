@@ -59,14 +59,13 @@ export class Conversations {
   }
 
   /** Newest first, after the conversation given. */
-  list(limit: number, after?: string): ConversationSummary[] {
-    const updatedAt = this.#sql.value<number>('SELECT updated_at FROM conversation WHERE id = ?', after ?? '');
+  list(limit: number, after?: Pick<ConversationSummary, 'id' | 'updatedAt'>): ConversationSummary[] {
     return this.#sql
       .all<Stored<ConversationSummary>>(
         `SELECT id, title, updated_at AS updatedAt, is_replying AS isReplying FROM conversation
          WHERE state = 'listed' AND (updated_at, id) < (?, ?) ORDER BY updated_at DESC, id DESC LIMIT ?`,
-        updatedAt ?? Number.MAX_SAFE_INTEGER,
-        after ?? '',
+        after?.updatedAt ?? Number.MAX_SAFE_INTEGER,
+        after?.id ?? '',
         limit,
       )
       .map((row) => ({ ...row, isReplying: !!row.isReplying }));

@@ -60,7 +60,7 @@ export class Entries {
         status,
         tokens,
         (parent?.totalTokens ?? 0) + tokens,
-        (parent?.totalMessages ?? 0) + Number(isMessage(kind)),
+        (parent?.totalMessages ?? 0) + Number(isMessage(kind) && (tokens > 0 || status === 'streaming')),
         entry.identity ?? null,
         'call_id' in item ? item.call_id : null,
         entry.model ?? null,
@@ -80,13 +80,25 @@ export class Entries {
 
   finish(conversation: string, id: number, item: EntryItem, status: EntryStatus): void {
     this.#sql.write(() => {
-      const changed = this.#sql.run(
-        `UPDATE entry SET item = @item, status = @status, tokens = @tokens,
-           total_tokens = @tokens + coalesce((SELECT total_tokens FROM entry p WHERE p.id = entry.parent), 0)
-         WHERE id = @id AND status = 'streaming'`,
-        { id, status, item: JSON.stringify(item), tokens: countItem(item) },
+      const open = this.#sql.get<{ segment: number; depth: number; tokens: number }>(
+        `SELECT segment, depth, tokens FROM entry WHERE id = ? AND status = 'streaming'`,
+        id,
       );
-      if (!changed) return;
+      if (!open) return;
+      const tokens = countItem(item);
+      this.#sql.run(
+        'UPDATE entry SET item = ?, status = ?, tokens = ? WHERE id = ?',
+        JSON.stringify(item),
+        status,
+        tokens,
+        id,
+      );
+      this.#sql.run(
+        'UPDATE entry SET total_tokens = total_tokens + ? WHERE segment = ? AND depth >= ?',
+        tokens - open.tokens,
+        open.segment,
+        open.depth,
+      );
       addToIndex(this.#sql, id, item);
       this.#conversations.raiseRevision(conversation);
     });

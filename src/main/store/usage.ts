@@ -55,7 +55,7 @@ export class UsageLog {
   lastMeasurement(conversation: string): Measurement | undefined {
     return this.#sql.get(
       `SELECT input_tokens + output_tokens AS reported, estimate, entry, checkpoint, identity, model FROM usage
-       WHERE conversation = ? AND purpose = 'turn' ORDER BY id DESC LIMIT 1`,
+       WHERE conversation = ? AND purpose = 'turn' AND entry IS NOT NULL ORDER BY id DESC LIMIT 1`,
       conversation,
     );
   }

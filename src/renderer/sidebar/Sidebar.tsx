@@ -8,6 +8,7 @@ import { Logo } from '../ui/Logo.tsx';
 import { ConversationLink } from './ConversationLink.tsx';
 import { loadPage, useList } from './list.ts';
 import './sidebar.css';
+import type { ConversationSummary } from '../../shared/conversations.ts';
 
 export function Sidebar(): ReactNode {
   const { conversations, hasMore } = useList();
@@ -36,7 +37,7 @@ export function Sidebar(): ReactNode {
             isCurrent={conversation.id === currentId}
           />
         ))}
-        {hasMore && <NextPage after={conversations?.at(-1)?.id} />}
+        {hasMore && <NextPage after={conversations?.at(-1)} />}
       </ul>
       <Button variant="ghost" onClick={() => runCommand('settings')}>
         <Settings size={16} />
@@ -47,7 +48,7 @@ export function Sidebar(): ReactNode {
 }
 
 /** Loads more as the end of the list comes near. */
-function NextPage({ after }: { after: string | undefined }): ReactNode {
+function NextPage({ after }: { after: ConversationSummary | undefined }): ReactNode {
   const ref = useRef<HTMLLIElement>(null);
   useEffect(() => {
     const end = ref.current;

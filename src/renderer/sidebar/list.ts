@@ -24,7 +24,7 @@ export function followList(): void {
 }
 
 /** Adds the page after that conversation, or starts again from the first. */
-export function loadPage(after?: string): void {
+export function loadPage(after?: ConversationSummary): void {
   engine.conversations.list({ after, limit: PAGE_SIZE }).then((page) => {
     useList.setState({ conversations: after ? [...without(page), ...page] : page, hasMore: page.length === PAGE_SIZE });
   }, report);
