@@ -15,6 +15,21 @@ const MODELS = [
   'gpt-5.5',
 ];
 
+/** Pleat reads none of these, but the Codex CLI needs them to use the list. */
+const CODEX_CLI_FIELDS = {
+  base_instructions: 'You are a simulated assistant.',
+  default_reasoning_level: 'medium',
+  supported_reasoning_levels: ['low', 'medium', 'high'].map((effort) => ({ effort, description: effort })),
+  supported_in_api: true,
+  priority: 1,
+  shell_type: 'shell_command',
+  support_verbosity: true,
+  default_verbosity: 'low',
+  supports_parallel_tool_calls: true,
+  truncation_policy: { mode: 'tokens', limit: 10_000 },
+  experimental_supported_tools: [],
+};
+
 export function windowOf(model: string, options: Options): number {
   return options.windows?.[model] ?? options.contextWindow ?? 272_000;
 }
@@ -38,6 +53,7 @@ export function listModels(credential: Credential, options: Options): object {
   return {
     models: models.map((model) => ({
       ...model,
+      ...CODEX_CLI_FIELDS,
       max_context_window: model.context_window,
       auto_compact_token_limit: null,
       effective_context_window_percent: 95,
