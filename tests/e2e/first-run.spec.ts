@@ -1,9 +1,53 @@
 import { expect, test } from './fixtures.ts';
 import { screenOf } from './screen.ts';
 
+test('Continue with ChatGPT leads to a first reply, and a second account is chosen per conversation', async ({
+  pleat,
+  sim,
+}) => {
+  const page = await pleat.start({ account: 'none' });
+  const screen = screenOf(page);
+  const signIn = async () => {
+    await screen.button('Continue with ChatGPT').click();
+    await fetch(await pleat.nextOpenedUrl());
+  };
+  await expect(page.getByRole('button', { name: /ChatGPT|Sign in|device code/ })).toHaveText(['Continue with ChatGPT']);
+  sim.issuer.withholdPlanScope();
+  await signIn();
+  await expect(page.getByRole('alert')).toContainText('not allowed to use your ChatGPT plan');
+  await screen.button('Back').click();
+  await signIn();
+  await screen.say('Hello');
+
+  sim.issuer.user = { email: 'grace@example.com', accountId: 'account-grace', plan: 'pro' };
+  await screen.openSettings('Accounts');
+  await screen.button('Add account').click();
+  await signIn();
+  await expect(screen.dialog.getByRole('listitem')).toHaveText([/ada@.*Default.*plus/, /grace@.*pro/]);
+  await screen.closeDialog();
+
+  await page.getByRole('button', { name: /^New (chat|conversation)/ }).click();
+  await page.getByRole('button', { name: /^Model:/ }).click();
+  await page.getByRole('combobox', { name: 'Account' }).selectOption({ label: 'grace@example.com · ChatGPT' });
+  await screen.closeDialog();
+  await screen.say('Second');
+  await screen.link('Hello').click();
+  await expect(screen.transcript).toContainText('You said: Hello');
+  // Long enough to go as zstd, through the host's own fetch.
+  sim.script('turn', { text: 'Noted.' });
+  await screen.say('A long paste. '.repeat(20_000), 'Noted.');
+  expect(sim.of('turn').map(({ organization }) => organization.slice('account-'.length))).toEqual([
+    'ada',
+    'grace',
+    'ada',
+  ]);
+  expect(sim.of('turn').at(-1)?.headers['content-encoding']).toBe('zstd');
+});
+
 test('the Codex login by device code leads to a first reply and a native compaction', async ({ pleat, sim }) => {
   const page = await pleat.start({ account: 'none' });
   const screen = screenOf(page);
+  await page.getByText('Other ways').click();
   await expect(page.getByText('OpenAI does not document this login for other apps')).toBeVisible();
   await expect(page.getByText('npm run demo')).toBeVisible();
 
@@ -29,6 +73,7 @@ test('the Codex login by browser can be cancelled or declined, and then leads to
   const page = await pleat.start({ account: 'none' });
   const screen = screenOf(page);
   const begin = async () => {
+    await page.getByText('Other ways').click();
     await screen.button('Sign in with a browser').click();
     return pleat.nextOpenedUrl();
   };

@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { onTestFinished, test } from 'vitest';
+import { openStore } from '../../src/main/store/store.ts';
 import { runScenario } from './scenario.ts';
 
 const { OPENAI_API_KEY, PLEAT_HOSTED_DATA_DIR } = process.env;
@@ -19,9 +20,20 @@ if (OPENAI_API_KEY) {
 }
 
 if (PLEAT_HOSTED_DATA_DIR) {
-  test('ORCMP-006 a saved Codex login: request, cancel, V2 compaction, restart and follow-up', async () => {
-    await runScenario({ kind: 'codex', dataFolder: PLEAT_HOSTED_DATA_DIR, environment: {}, untilCompacting });
-  });
+  const store = openStore(PLEAT_HOSTED_DATA_DIR, 'command');
+  const kinds = new Set(store.accounts.all().map((account) => account.kind));
+  store.close();
+  if (!kinds.has('chatgpt') && !kinds.has('codex')) throw new Error(`${PLEAT_HOSTED_DATA_DIR} has no ChatGPT login.`);
+  const saved = { dataFolder: PLEAT_HOSTED_DATA_DIR, environment: {}, untilCompacting };
+
+  if (kinds.has('chatgpt')) {
+    test('a saved Sign in with ChatGPT: request, cancel, in-stream compaction, restart and follow-up', () =>
+      runScenario({ kind: 'chatgpt', ...saved }));
+  }
+  if (kinds.has('codex')) {
+    test('ORCMP-006 a saved Codex login: request, cancel, V2 compaction, restart and follow-up', () =>
+      runScenario({ kind: 'codex', ...saved }));
+  }
 }
 
 if (!OPENAI_API_KEY && !PLEAT_HOSTED_DATA_DIR) {

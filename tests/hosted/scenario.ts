@@ -6,8 +6,11 @@ import type { Client } from '../../src/shared/contract.ts';
 import type { EngineEvent } from '../../src/shared/events.ts';
 
 // The model makes the fact up, because compaction keeps what the user wrote but not the replies.
-export const PLANT = 'Make up a six-digit locker code and reply with only its digits. I will ask you for it later.';
+// The padding is for in-stream compaction, which leaves anything under 1,000 tokens alone.
+export const PLANT = `${'Ignore this sentence, which only adds length. '.repeat(200)}Make up a six-digit locker code and reply with only its digits. I will ask you for it later.`;
 export const FOLLOW_UP = 'Which locker code did you make up? Reply with only its digits.';
+
+export const STRATEGIES = { 'api-key': 'v1', codex: 'v2', chatgpt: 'in-stream' } as const;
 
 interface Options extends Pick<EngineOptions, 'dataFolder' | 'environment' | 'keychain'> {
   kind: AccountKind;
@@ -16,7 +19,8 @@ interface Options extends Pick<EngineOptions, 'dataFolder' | 'environment' | 'ke
 }
 
 interface Sent {
-  route: 'turn' | 'v1' | 'v2';
+  isCompaction: boolean;
+  context_management?: unknown;
   input: { type?: string; encrypted_content?: string }[];
 }
 
@@ -58,11 +62,11 @@ export async function runScenario({ kind, untilCompacting, ...options }: Options
   const watchedFetch: typeof fetch = async (url, init) => {
     const request = new Request(url, init);
     if (!request.url.includes('/responses')) return fetch(request);
-    const { input } = (await request.clone().json()) as Sent;
-    const isV2 = input.at(-1)?.type === 'compaction_trigger';
-    const route = request.url.endsWith('/compact') ? 'v1' : isV2 ? 'v2' : 'turn';
-    const isFirstCompaction = route !== 'turn' && sent.every((earlier) => earlier.route === 'turn');
-    sent.push({ route, input });
+    const { input, context_management } = (await request.clone().json()) as Sent;
+    const isCompaction =
+      request.url.endsWith('/compact') || input.at(-1)?.type === 'compaction_trigger' || !!context_management;
+    const isFirstCompaction = isCompaction && !sent.some((earlier) => earlier.isCompaction);
+    sent.push({ isCompaction, input });
     if (!isFirstCompaction) return fetch(url, init);
     // Its reply is held back until the cancel, so that a quick server cannot win the race.
     init?.signal?.addEventListener('abort', () => firstCompactionAborted.resolve());
@@ -94,7 +98,7 @@ export async function runScenario({ kind, untilCompacting, ...options }: Options
     await firstCompactionAborted.promise;
     expect(await checkpoints()).toEqual([]);
 
-    const strategy = kind === 'codex' ? 'v2' : 'v1';
+    const strategy = STRATEGIES[kind];
     const job = await after(
       client,
       () => client.compaction.start({ conversation }),

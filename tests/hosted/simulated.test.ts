@@ -2,9 +2,9 @@ import { randomInt } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { memoryKeychain, startRig } from '../engine/rig.ts';
 import { lastUserText, textOf } from '../simulator/index.ts';
-import { FOLLOW_UP, PLANT, runScenario } from './scenario.ts';
+import { FOLLOW_UP, PLANT, STRATEGIES, runScenario } from './scenario.ts';
 
-async function simulate(kind: 'api-key' | 'codex') {
+async function simulate(kind: keyof typeof STRATEGIES) {
   const keychain = memoryKeychain();
   const rig = await startRig({ account: kind, keychain });
   await rig.quit();
@@ -16,7 +16,7 @@ async function simulate(kind: 'api-key' | 'codex') {
     const remembered = sealed ? sim.open(sealed).findLast((item) => item.role === 'assistant') : undefined;
     return { text: remembered && lastUserText(body) === FOLLOW_UP ? textOf(remembered) : 'I do not know.' };
   });
-  const { reached } = sim.hold(kind === 'codex' ? 'v2' : 'v1');
+  const { reached } = sim.hold(STRATEGIES[kind]);
   await runScenario({ kind, dataFolder, environment, keychain, untilCompacting: () => reached });
   expect(await (await reached).closed).toBe('aborted');
   return sim.requests.map((request) => `${request.credential} ${request.kind}`);
@@ -28,4 +28,8 @@ test('an API key: request, cancel, V1 compaction, restart and follow-up', async 
 
 test('ORCMP-006 a saved Codex login: request, cancel, V2 compaction, restart and follow-up', async () => {
   expect(await simulate('codex')).toEqual(['codex turn', 'codex v2', 'codex v2', 'codex turn']);
+});
+
+test('a saved Sign in with ChatGPT: request, cancel, in-stream compaction, restart and follow-up', async () => {
+  expect(await simulate('chatgpt')).toEqual(['chatgpt turn', 'chatgpt in-stream', 'chatgpt in-stream', 'chatgpt turn']);
 });

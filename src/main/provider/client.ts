@@ -13,6 +13,7 @@ import { type Result, type StreamListener, readStream } from './stream.ts';
 const SILENCE_LIMIT_MS = 10 * 60_000;
 /** The Codex backend lists the models that this version of its own client could use. */
 const CODEX_PROTOCOL_VERSION = '0.177.4';
+const TURN_STATE = 'x-codex-turn-state';
 
 interface Exchange {
   client: OpenAI;
@@ -25,6 +26,8 @@ interface Exchange {
 export class Provider {
   readonly #fetch: typeof fetch;
   readonly #version: string;
+  /** The Codex backend wants its routing state back within a turn. A turn's requests share one signal. */
+  readonly #turnStates = new WeakMap<AbortSignal, string>();
 
   constructor(fetcher: typeof fetch, version: string) {
     this.#fetch = fetcher;
@@ -34,14 +37,19 @@ export class Provider {
   stream(
     credential: Credential,
     { body, headers }: Request,
-    signal: AbortSignal,
+    turn: AbortSignal,
     listener?: StreamListener,
   ): Promise<Result> {
-    return this.#call(credential, signal, async ({ client, signal, toError, onAlive }) => {
-      const events = await client.responses.create(body as unknown as ResponseCreateParamsStreaming, {
-        headers,
-        signal,
-      });
+    return this.#call(credential, turn, async ({ client, signal, toError, onAlive }) => {
+      const sent = credential.kind === 'codex' ? this.#turnStates.get(turn) : undefined;
+      const { data: events, response } = await client.responses
+        .create(body as unknown as ResponseCreateParamsStreaming, {
+          headers: { ...headers, [TURN_STATE]: sent },
+          signal,
+        })
+        .withResponse();
+      const state = sent ?? response.headers.get(TURN_STATE);
+      if (state) this.#turnStates.set(turn, state);
       return readStream(events, listener, toError, onAlive);
     });
   }

@@ -45,13 +45,13 @@ function TaskForm({ task, onEnd }: { task: Task; onEnd: () => void }): ReactNode
     return account.kind === 'api-key' ? (
       <KeyForm account={account} {...ending} />
     ) : (
-      <AddAccount only={account.kind} {...ending} />
+      <AddAccount renewed={account} {...ending} />
     );
   }
   return (
     <Form
       submitLabel="Remove"
-      isDestructive
+      variant="danger"
       onSubmit={() => engine.accounts.remove({ account: account.id })}
       {...ending}
     >

@@ -19,9 +19,17 @@ export function KeyForm({ account, onDone, onCancel }: Props): ReactNode {
       account: account?.id,
     });
   return (
-    <Form submitLabel={account ? 'Save key' : 'Continue'} onSubmit={addKey} onDone={onDone} onCancel={onCancel}>
+    <Form
+      variant={account ? 'primary' : 'secondary'}
+      submitLabel={account ? 'Save key' : 'Continue'}
+      onSubmit={addKey}
+      onDone={onDone}
+      onCancel={onCancel}
+    >
       <Field label={account ? `New API key for ${account.label}` : 'API key'}>
-        {(props) => <input {...props} name="key" type="password" placeholder="sk-…" autoComplete="off" autoFocus />}
+        {(props) => (
+          <input {...props} name="key" type="password" placeholder="sk-…" autoComplete="off" autoFocus={!!account} />
+        )}
       </Field>
       {!account && (
         <Field label="Base URL (optional)">

@@ -9,12 +9,14 @@ type WaitingStep = Exclude<SignInStep, { step: 'done' }>;
 
 interface Props {
   method: SignInMethod;
+  /** The account that signs in again. */
+  account?: string;
   onDone: () => void;
   onCancel: () => void;
 }
 
 /** One attempt to sign in. It lasts as long as it is on screen. */
-export function SignIn({ method, onDone, onCancel }: Props): ReactNode {
+export function SignIn({ method, account, onDone, onCancel }: Props): ReactNode {
   const [waiting, setWaiting] = useState<WaitingStep | null>(null);
   const [problem, setProblem] = useState<Problem | null>(null);
   const finish = useEffectEvent(onDone);
@@ -22,7 +24,7 @@ export function SignIn({ method, onDone, onCancel }: Props): ReactNode {
   useEffect(() => {
     const controller = new AbortController();
     const follow = async (): Promise<void> => {
-      for await (const step of await engine.accounts.signIn({ method }, { signal: controller.signal })) {
+      for await (const step of await engine.accounts.signIn({ method, account }, { signal: controller.signal })) {
         if (step.step === 'browser') window.open(step.url, '_blank', 'noopener');
         if (step.step === 'done') finish();
         else setWaiting(step);
@@ -30,7 +32,7 @@ export function SignIn({ method, onDone, onCancel }: Props): ReactNode {
     };
     follow().catch((error: unknown) => controller.signal.aborted || setProblem(problemOf(error)));
     return () => controller.abort();
-  }, [method]);
+  }, [method, account]);
 
   return (
     <div className="form sign-in" aria-live="polite">

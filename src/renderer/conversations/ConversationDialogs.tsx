@@ -42,7 +42,7 @@ export function DeleteDialog({ conversation }: Props): ReactNode {
     <Dialog title="Delete conversation?" onClose={closeDialog}>
       <Form
         submitLabel="Delete"
-        isDestructive
+        variant="danger"
         onSubmit={() => engine.conversations.delete({ conversation: conversation.id })}
         {...CLOSING}
       >

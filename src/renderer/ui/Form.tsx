@@ -1,12 +1,12 @@
 import { type ReactNode, useState } from 'react';
 import type { Problem } from '../../shared/errors.ts';
 import { problemOf } from '../engine.ts';
-import { Button } from './Button.tsx';
+import { Button, type ButtonProps } from './Button.tsx';
 import './form.css';
 
 interface Props {
   submitLabel: string;
-  isDestructive?: boolean;
+  variant?: ButtonProps['variant'];
   /** Is handed a reader of the fields by name. If it fails, the form says why and keeps what was typed. */
   onSubmit: (valueOf: (name: string) => string) => Promise<unknown>;
   onDone: () => void;
@@ -14,7 +14,7 @@ interface Props {
   children: ReactNode;
 }
 
-export function Form({ submitLabel, isDestructive, onSubmit, onDone, onCancel, children }: Props): ReactNode {
+export function Form({ submitLabel, variant = 'primary', onSubmit, onDone, onCancel, children }: Props): ReactNode {
   const [isBusy, setBusy] = useState(false);
   const [problem, setProblem] = useState<Problem | null>(null);
 
@@ -39,7 +39,7 @@ export function Form({ submitLabel, isDestructive, onSubmit, onDone, onCancel, c
       {problem && <FormProblem problem={problem} />}
       <div className="form-actions">
         {onCancel && <Button onClick={onCancel}>Cancel</Button>}
-        <Button type="submit" variant={isDestructive ? 'danger' : 'primary'} aria-busy={isBusy}>
+        <Button type="submit" variant={variant} aria-busy={isBusy}>
           {submitLabel}
         </Button>
       </div>
