@@ -89,8 +89,8 @@ export class Policy {
         const message = 'The compaction was cancelled, and the conversation does not fit the window without it.';
         throw new PleatError('needs-compaction', message).offering('compact', 'skip');
       } else if (ended.status === 'failed' && !running) {
-        const { code, message, detail } = ended.problem;
-        throw new PleatError(code, message, detail).offering('compact', 'skip');
+        const { code, message, detail, link } = ended.problem;
+        throw Object.assign(new PleatError(code, message, detail), { link }).offering('compact', 'skip');
       }
     }
   }
