@@ -75,6 +75,11 @@ export const contract = {
     showVersion: oc.input(conversation.extend({ entry: z.int(), index: z.int().min(0) })),
   },
 
+  attachments: {
+    /** Its bytes. The blob has no type of its own: give it the attachment's only if that is an image's. */
+    read: oc.input(z.object({ id: z.string() })).output(type<Blob>()),
+  },
+
   chat: {
     /** Returns once the message is on disk and the draft is cleared. With `replacing`, it is an edit of that message. */
     send: oc.input(conversation.extend({ text, replacing: z.int().optional() })),

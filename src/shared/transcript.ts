@@ -1,3 +1,4 @@
+import type { Attachment } from './attachments.ts';
 import type { CheckpointSummary } from './compaction.ts';
 
 export type EntryStatus = 'streaming' | 'done' | 'stopped' | 'failed';
@@ -9,7 +10,8 @@ export interface Versions {
 }
 
 export interface EntryRow {
-  kind: 'user' | 'assistant' | 'reasoning';
+  /** `foreign` is what another app did besides talk: a code run, an artifact, a tool's output. */
+  kind: 'user' | 'assistant' | 'reasoning' | 'foreign';
   id: number;
   /** Its place on the branch. Pages are asked for by depth. */
   depth: number;
@@ -20,6 +22,10 @@ export interface EntryRow {
   versions: Versions | null;
   /** Whether the model now gets a checkpoint in its place. */
   isCompacted: boolean;
+  attachments?: Attachment[];
+  /** For a foreign row: what it is, and the language of its text when that is code or Markdown. */
+  label?: string;
+  language?: string;
 }
 
 /** It follows its anchor, whose depth it has. Its id is unique among checkpoints only. */

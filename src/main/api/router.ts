@@ -6,6 +6,7 @@ import { restoreCheckpoint } from '../compaction/recovery.ts';
 import { publishConversation } from '../services.ts';
 import { readPage } from '../store/transcript.ts';
 import { type Parts, api, withWireErrors } from './base.ts';
+import { PleatError } from '../../shared/errors.ts';
 
 export type EngineRouter = Router<typeof contract, object>;
 
@@ -113,6 +114,13 @@ export function createRouter(parts: Parts): EngineRouter {
     drafts: {
       get: api.drafts.get.handler(({ input }) => store.conversations.draft(input.conversation)),
       save: api.drafts.save.handler(({ input }) => store.conversations.saveDraft(input.conversation, input.text)),
+    },
+    attachments: {
+      read: api.attachments.read.handler(({ input }) => {
+        const bytes = store.attachments.read(input.id);
+        if (!bytes) throw new PleatError('not-found', 'That file is no longer stored.');
+        return new Blob([bytes]);
+      }),
     },
     chat: {
       send: api.chat.send.handler(({ input }) => chat.send(input.conversation, input.text, input.replacing)),

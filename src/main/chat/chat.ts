@@ -1,5 +1,5 @@
 import { type Choice, PleatError, type Problem, toProblem } from '../../shared/errors.ts';
-import { assistantMessage, inputMessage } from '../history/items.ts';
+import { assistantMessage, attachmentsOf, inputMessage } from '../history/items.ts';
 import { type Services, publishConversation } from '../services.ts';
 import { titleFrom, writeTitle } from './titles.ts';
 import { Turn } from './turn.ts';
@@ -42,6 +42,9 @@ export class Chat {
       if (edited && edited.kind !== 'user')
         throw new PleatError('invalid-input', 'Only your own messages can be edited.');
       const item = inputMessage('user', text.toWellFormed());
+      // An edit changes the words, and keeps the files.
+      const [original] = edited ? store.entries.range(conversation, edited.depth, edited.depth) : [];
+      if (original) item.content.unshift(...attachmentsOf(original.item));
       store.entries.add(conversation, { item, parent: edited?.parent, createdAt: clock.now() });
       if (!edited) store.conversations.saveDraft(conversation, '');
       if (!store.conversations.get(conversation).title)

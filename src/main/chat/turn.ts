@@ -88,7 +88,7 @@ export class Turn {
     const request = buildRequest({
       kind: credential.kind,
       options,
-      input: itemsOf(parts),
+      input: store.attachments.toWire(itemsOf(parts)),
       purpose: 'turn',
       windowNumber,
     });

@@ -126,13 +126,13 @@ async function compactPiece(
 
 async function send(work: Work, purpose: Purpose, input: readonly Item[], windowNumber: number): Promise<Item[]> {
   const { services, order, route, progress, attempt } = work;
-  const { provider, clock } = services;
+  const { provider, clock, store } = services;
   const { signal } = progress;
   const { credential } = route.via.access;
   const request = buildRequest({
     kind: credential.kind,
     options: route.via.options,
-    input,
+    input: store.attachments.toWire(input),
     purpose,
     windowNumber,
     cause: order,
@@ -147,7 +147,7 @@ async function send(work: Work, purpose: Purpose, input: readonly Item[], window
   const { items, usage, cutOff } = await withRetries(ask, { clock, signal, budget: order.budget, onRetry });
   recordUsage(services, route.via, usage, { purpose: 'compaction', attempt });
   if (cutOff) throw cutOff;
-  return items;
+  return store.attachments.fromWire(items, input);
 }
 
 function savePiece(

@@ -1,7 +1,7 @@
 import type { Cuts } from '../../shared/compaction.ts';
 import type { Checkpoint } from '../history/checkpoints.ts';
 import { buildContext, itemsOf } from '../history/context.ts';
-import { type Item, textOf } from '../history/items.ts';
+import { type Item, fullTextOf } from '../history/items.ts';
 import { note } from '../history/notes.ts';
 import { cutMiddle } from '../history/retention.ts';
 import { countItem, countItems, countText } from '../history/tokens.ts';
@@ -81,7 +81,7 @@ function stubTrailingOutputs(items: readonly Item[], capacity: number): Item[] {
 }
 
 function plainText(item: Item): string {
-  if (item.type === 'message') return item.role === 'developer' ? '' : `${item.role}: ${textOf(item)}\n\n`;
+  if (item.type === 'message') return item.role === 'developer' ? '' : `${item.role}: ${fullTextOf(item)}\n\n`;
   if (item.type === 'function_call') return `call to ${item.name}: ${item.arguments}\n\n`;
   return item.type === 'function_call_output' ? `tool output: ${item.output}\n\n` : '';
 }

@@ -2,7 +2,7 @@ import type { Checkpoint } from './checkpoints.ts';
 import type { Entry, EntryHead } from './entries.ts';
 import { type Item, inputMessage, toolOutput } from './items.ts';
 import { countItem } from './tokens.ts';
-import { isRealUserMessage } from './notes.ts';
+import { asPlainMessage, isRealUserMessage } from './notes.ts';
 
 export type Part<E extends EntryHead = EntryHead> =
   | { source: 'entry'; entry: E; tokens: number }
@@ -83,5 +83,8 @@ function itemPart<E extends EntryHead>(source: 'checkpoint' | 'initial' | 'repai
 }
 
 export function itemsOf(parts: readonly Part<Entry>[]): Item[] {
-  return parts.map((part) => (part.source === 'entry' ? part.entry.item : part.item));
+  return parts.map((part) => {
+    const item = part.source === 'entry' ? part.entry.item : part.item;
+    return item.type === 'foreign' ? asPlainMessage(item) : item;
+  });
 }

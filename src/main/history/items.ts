@@ -1,4 +1,5 @@
-/** Items of the Responses API, in the form in which they are stored and replayed. */
+/** Items of the Responses API, in the form in which they are stored, and two of our own that never reach a server. */
+import { type Attachment, isImage } from '../../shared/attachments.ts';
 
 export interface InputText {
   type: 'input_text';
@@ -8,6 +9,11 @@ export interface InputImage {
   type: 'input_image';
   image_url: string;
   detail: 'auto';
+}
+/** A reference to a stored file. A request carries the image, or the document's text, in its place. */
+export interface AttachmentPart extends Attachment {
+  type: 'attachment';
+  text?: string;
 }
 export interface OutputText {
   type: 'output_text';
@@ -22,7 +28,7 @@ export interface Refusal {
 export interface InputMessage {
   type: 'message';
   role: 'user' | 'developer';
-  content: (InputText | InputImage)[];
+  content: (InputText | InputImage | AttachmentPart)[];
 }
 export interface AssistantMessage {
   type: 'message';
@@ -53,8 +59,21 @@ export interface CompactionItem {
   encrypted_content: string;
 }
 
+/** What another app did that is not a message: a code run, an artifact, a tool's output, injected or unknown content. */
+export interface ForeignItem {
+  type: 'foreign';
+  /** In plain words, such as "Ran Python". */
+  label: string;
+  text: string;
+  /** Set when the text is code, or `markdown`. */
+  language?: string;
+  /** It is sent as this author's plain text, never as a call, so it cannot make a request invalid. Null is not sent. */
+  author: 'assistant' | 'tool' | null;
+  attachments?: AttachmentPart[];
+}
+
 /** What an entry can hold. A compaction item is found only in a checkpoint. */
-export type EntryItem = InputMessage | AssistantMessage | Reasoning | ToolCall | ToolOutput;
+export type EntryItem = InputMessage | AssistantMessage | Reasoning | ToolCall | ToolOutput | ForeignItem;
 export type Item = EntryItem | CompactionItem;
 
 export function inputMessage(role: InputMessage['role'], text: string): InputMessage {
@@ -77,18 +96,45 @@ export function isUserMessage(item: Item): item is InputMessage {
   return item.type === 'message' && item.role === 'user';
 }
 
-/** The part of an item that a person can read. */
+/** What the transcript shows of an item. */
 export function textOf(item: Item): string {
   switch (item.type) {
     case 'message':
-      return item.content.map((part) => ('text' in part ? part.text : 'refusal' in part ? part.refusal : '')).join('');
+      return item.content
+        .map((part) =>
+          part.type === 'refusal'
+            ? part.refusal
+            : part.type === 'input_text' || part.type === 'output_text'
+              ? part.text
+              : '',
+        )
+        .join('');
     case 'reasoning':
       return item.summary.map((part) => part.text).join('\n\n');
     case 'function_call':
       return item.arguments;
     case 'function_call_output':
       return item.output;
+    case 'foreign':
+      return item.text;
     case 'compaction':
       return '';
   }
+}
+
+export function attachmentsOf(item: Item): AttachmentPart[] {
+  if (item.type === 'foreign') return item.attachments ?? [];
+  return item.type === 'message' ? item.content.filter((part) => part.type === 'attachment') : [];
+}
+
+/** A file that is not sent as an image, as the model reads it. */
+export function describeAttachment({ name, text }: AttachmentPart): string {
+  const title = `Attached file ${JSON.stringify(name)}`;
+  return text === undefined ? `[${title}, whose content is not available]` : `[${title}]\n${text}\n[End of the file]`;
+}
+
+/** All the text that the model reads in an item: `textOf`, after its documents. */
+export function fullTextOf(item: Item): string {
+  const documents = item.type === 'message' ? attachmentsOf(item).filter((part) => !isImage(part)) : [];
+  return documents.length === 0 ? textOf(item) : [...documents.map(describeAttachment), textOf(item)].join('\n\n');
 }

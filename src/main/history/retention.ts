@@ -1,6 +1,6 @@
-import { type InputMessage, type Item, textOf } from './items.ts';
+import { type InputMessage, type Item, fullTextOf, textOf } from './items.ts';
 import { isRealUserMessage } from './notes.ts';
-import { countItem, countText } from './tokens.ts';
+import { countImages, countItem, countText } from './tokens.ts';
 
 /** A smaller remnant of a message would say too little to be worth its place. */
 const MIN_REMNANT_TOKENS = 40;
@@ -19,7 +19,7 @@ export function cutMiddle(text: string, maxTokens: number): string {
 }
 
 function shorten(message: InputMessage, maxTokens: number): InputMessage {
-  const text = message.content.map((part) => (part.type === 'input_text' ? part.text : '[image left out]')).join('\n');
+  const text = '[image left out]\n'.repeat(countImages(message)) + fullTextOf(message);
   const overhead = countItem({ ...message, content: [{ type: 'input_text', text: '.' }] });
   return { ...message, content: [{ type: 'input_text', text: cutMiddle(text, maxTokens - overhead) }] };
 }

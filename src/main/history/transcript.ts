@@ -1,6 +1,6 @@
-import type { CheckpointRow, Row, Versions } from '../../shared/transcript.ts';
+import type { CheckpointRow, EntryRow, Row, Versions } from '../../shared/transcript.ts';
 import type { Entry } from './entries.ts';
-import { textOf } from './items.ts';
+import { attachmentsOf, textOf } from './items.ts';
 
 export interface TranscriptInput {
   entries: readonly Entry[];
@@ -18,7 +18,20 @@ export function buildRows({ entries, checkpoints, compactedDepth, versionsOf }: 
     const text = textOf(entry.item);
     const versions = versionsOf(entry);
     if (kind === 'reasoning' && !text && !versions && status !== 'streaming') return [];
-    return [{ kind, id, depth, text, status, model, createdAt, versions, isCompacted: depth <= compactedDepth }];
+    const row: EntryRow = {
+      kind,
+      id,
+      depth,
+      text,
+      status,
+      model,
+      createdAt,
+      versions,
+      isCompacted: depth <= compactedDepth,
+    };
+    const attachments = attachmentsOf(entry.item).map(({ id, name, mime, size }) => ({ id, name, mime, size }));
+    if (attachments.length > 0) row.attachments = attachments;
+    return [entry.item.type === 'foreign' ? { ...row, label: entry.item.label, language: entry.item.language } : row];
   });
   // The sort is stable, so a checkpoint stays after its anchor.
   return [...rows, ...checkpoints].sort((a, b) => a.depth - b.depth);

@@ -1,11 +1,12 @@
 import type { EntryStatus } from '../../shared/transcript.ts';
 import { type Entry, type EntryHead, isMessage, kindOf } from '../history/entries.ts';
 import type { EntryItem } from '../history/items.ts';
-import { countItem } from '../history/tokens.ts';
+import { countBytes, countItem } from '../history/tokens.ts';
 import type { Branches } from './branches.ts';
 import type { Conversations } from './conversations.ts';
 import { addToIndex } from './full-text.ts';
 import type { Sql } from './sql.ts';
+import type { Attachments } from './attachments.ts';
 
 export interface NewEntry {
   item: EntryItem;
@@ -18,7 +19,7 @@ export interface NewEntry {
   model?: string | null;
 }
 
-const HEAD = `entry.id, depth, kind, status, tokens, octet_length(item) AS bytes, identity, call_id AS callId,
+const HEAD = `entry.id, depth, kind, status, tokens, bytes, identity, call_id AS callId,
   created_at AS createdAt`;
 const ON_BRANCH = `FROM span CROSS JOIN entry
   ON entry.segment = span.segment AND depth BETWEEN max(first_depth, @first) AND min(last_depth, @last)
@@ -35,8 +36,10 @@ export class Entries {
   readonly #sql: Sql;
   readonly #branches: Branches;
   readonly #conversations: Conversations;
+  readonly #attachments: Attachments;
 
-  constructor(sql: Sql, branches: Branches, conversations: Conversations) {
+  constructor(sql: Sql, branches: Branches, conversations: Conversations, attachments: Attachments) {
+    this.#attachments = attachments;
     this.#sql = sql;
     this.#branches = branches;
     this.#conversations = conversations;
@@ -52,7 +55,7 @@ export class Entries {
         entry.parent === undefined ? this.#branches.head(conversation) : this.#branches.place(entry.parent);
       const id = this.#sql.insert(
         `INSERT INTO entry (parent, segment, depth, kind, status, tokens, total_tokens, total_messages, identity,
-           call_id, model, created_at, item) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+           call_id, model, bytes, created_at, item) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
         parent?.id ?? null,
         this.#branches.segmentForChild(conversation, parent),
         (parent?.depth ?? -1) + 1,
@@ -64,10 +67,12 @@ export class Entries {
         entry.identity ?? null,
         'call_id' in item ? item.call_id : null,
         entry.model ?? null,
+        countBytes(item),
         entry.createdAt,
         JSON.stringify(item),
       );
       if (status !== 'streaming') addToIndex(this.#sql, id, item);
+      this.#attachments.markUsed(conversation, item);
       this.#branches.moveHead(conversation, id);
       return id;
     });
@@ -87,10 +92,11 @@ export class Entries {
       if (!open) return;
       const tokens = countItem(item);
       this.#sql.run(
-        'UPDATE entry SET item = ?, status = ?, tokens = ? WHERE id = ?',
+        'UPDATE entry SET item = ?, status = ?, tokens = ?, bytes = ? WHERE id = ?',
         JSON.stringify(item),
         status,
         tokens,
+        countBytes(item),
         id,
       );
       this.#sql.run(

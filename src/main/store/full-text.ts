@@ -1,4 +1,4 @@
-import { type EntryItem, textOf } from '../history/items.ts';
+import { type EntryItem, fullTextOf } from '../history/items.ts';
 import type { Sql } from './sql.ts';
 
 const UNSPACED_SCRIPTS = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
@@ -8,7 +8,8 @@ const UNSPACED_SCRIPTS = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}
  * text: removing an entry needs the same result again, so a change here needs a migration that rebuilds the index.
  */
 function indexedText(item: EntryItem): string {
-  return item.type === 'message' ? textOf(item).replace(UNSPACED_SCRIPTS, ' $& ') : '';
+  const isSearchable = item.type === 'message' || (item.type === 'foreign' && item.author !== null);
+  return isSearchable ? fullTextOf(item).replace(UNSPACED_SCRIPTS, ' $& ') : '';
 }
 
 export function addToIndex(sql: Sql, entry: number, item: EntryItem): void {

@@ -67,11 +67,20 @@ const MIGRATIONS: readonly string[] = [
     identity TEXT,
     call_id TEXT,
     model TEXT,
+    bytes INTEGER NOT NULL,
     created_at INTEGER NOT NULL,
     item TEXT NOT NULL,
     UNIQUE (segment, depth)
   ) STRICT;
   CREATE INDEX entry_streaming ON entry (id) WHERE status = 'streaming';
+
+  CREATE TABLE attachment (id TEXT PRIMARY KEY, created_at INTEGER NOT NULL, bytes BLOB NOT NULL) STRICT;
+  CREATE TABLE attachment_use (
+    attachment TEXT NOT NULL REFERENCES attachment,
+    conversation TEXT NOT NULL REFERENCES conversation ON DELETE CASCADE,
+    PRIMARY KEY (attachment, conversation)
+  ) STRICT, WITHOUT ROWID;
+  CREATE INDEX attachment_use_by_conversation ON attachment_use (conversation);
 
   -- The current branch, as ranges.
   CREATE TABLE span (

@@ -19,6 +19,17 @@ export function purgeSome(sql: Sql): boolean {
       sql.run('DELETE FROM entry WHERE id = ?', id);
     }
     if (entries.length === BATCH_ENTRIES) return false;
+    const attachment = sql.value<string>(
+      'DELETE FROM attachment_use WHERE conversation = @conversation AND attachment = (SELECT attachment FROM attachment_use WHERE conversation = @conversation) RETURNING attachment',
+      { conversation },
+    );
+    if (attachment !== undefined) {
+      sql.run(
+        'DELETE FROM attachment WHERE id = ? AND NOT EXISTS (SELECT 1 FROM attachment_use WHERE attachment = id)',
+        attachment,
+      );
+      return false;
+    }
     sql.run('DELETE FROM draft WHERE conversation = ?', conversation);
     sql.run('DELETE FROM conversation WHERE id = ?', conversation);
     return true;

@@ -12,6 +12,7 @@ import { migrate, needsMigration } from './migrations.ts';
 import { Sql } from './sql.ts';
 import { UsageLog } from './usage.ts';
 import { Attempts } from './attempts.ts';
+import { Attachments } from './attachments.ts';
 
 /** A host holds the data folder's lock while it is open. A command takes it only to migrate. */
 export type Role = 'host' | 'command';
@@ -20,6 +21,7 @@ export class Store {
   readonly sql: Sql;
   readonly conversations: Conversations;
   readonly branches: Branches;
+  readonly attachments: Attachments;
   readonly entries: Entries;
   readonly checkpoints: Checkpoints;
   readonly attempts: Attempts;
@@ -31,7 +33,8 @@ export class Store {
     this.sql = new Sql(db);
     this.conversations = new Conversations(this.sql);
     this.branches = new Branches(this.sql);
-    this.entries = new Entries(this.sql, this.branches, this.conversations);
+    this.attachments = new Attachments(this.sql);
+    this.entries = new Entries(this.sql, this.branches, this.conversations, this.attachments);
     this.checkpoints = new Checkpoints(this.sql, this.conversations);
     this.attempts = new Attempts(this.sql);
     this.usage = new UsageLog(this.sql);

@@ -14,7 +14,7 @@ import { Editor, startEditing, useIsEditing } from './Editor.tsx';
 const CLAMP_LENGTH = 750;
 const CLAMP_LINES = 10;
 
-const SPEAKERS = { user: 'You', assistant: 'Assistant', reasoning: 'Reasoning' };
+const SPEAKERS = { user: 'You', assistant: 'Assistant', reasoning: 'Reasoning', foreign: 'Imported content' };
 const MARKS: Partial<Record<EntryStatus, string>> = { stopped: 'Stopped', failed: 'Cut short' };
 
 interface RowProps {

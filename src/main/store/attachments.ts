@@ -1,0 +1,67 @@
+import { createHash } from 'node:crypto';
+import { isImage } from '../../shared/attachments.ts';
+import {
+  type AttachmentPart,
+  type InputMessage,
+  type Item,
+  attachmentsOf,
+  describeAttachment,
+} from '../history/items.ts';
+import type { Sql } from './sql.ts';
+
+const idOf = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
+
+/** Files, each stored once under the hash of its bytes. Entries and checkpoints hold only references. */
+export class Attachments {
+  readonly #sql: Sql;
+
+  constructor(sql: Sql) {
+    this.#sql = sql;
+  }
+
+  /** Returns its id. It is kept while a conversation uses it. */
+  put(bytes: Uint8Array, now: number): string {
+    const id = idOf(bytes);
+    if (!this.#sql.value('SELECT 1 FROM attachment WHERE id = ?', id)) {
+      this.#sql.run('INSERT OR IGNORE INTO attachment (id, created_at, bytes) VALUES (?, ?, ?)', id, now, bytes);
+    }
+    return id;
+  }
+
+  read(id: string | null): Buffer | undefined {
+    return this.#sql.value('SELECT bytes FROM attachment WHERE id = ?', id);
+  }
+
+  markUsed(conversation: string, item: Item): void {
+    for (const { id } of attachmentsOf(item)) {
+      this.#sql.run('INSERT OR IGNORE INTO attachment_use SELECT id, ? FROM attachment WHERE id = ?', conversation, id);
+    }
+  }
+
+  /** The items as a server takes them, with each reference filled in. */
+  toWire(items: readonly Item[]): Item[] {
+    return items.map((item) => {
+      if (item.type !== 'message' || item.role === 'assistant' || attachmentsOf(item).length === 0) return item;
+      return { ...item, content: item.content.map((part) => (part.type === 'attachment' ? this.#fillIn(part) : part)) };
+    });
+  }
+
+  /** V1 returns the messages that it keeps, images and all. They become references again. */
+  fromWire(items: readonly Item[], sent: readonly Item[]): Item[] {
+    const known = new Map(sent.flatMap(attachmentsOf).map((part) => [part.id, part]));
+    return items.map((item) => {
+      if (item.type !== 'message' || item.role === 'assistant') return item;
+      const content = item.content.map((part) => {
+        if (part.type !== 'input_image') return part;
+        return known.get(idOf(Buffer.from(part.image_url.slice(part.image_url.indexOf(',') + 1), 'base64'))) ?? part;
+      });
+      return { ...item, content };
+    });
+  }
+
+  #fillIn(part: AttachmentPart): InputMessage['content'][number] {
+    const bytes = isImage(part) && this.read(part.id);
+    if (!bytes) return { type: 'input_text', text: describeAttachment(part) };
+    return { type: 'input_image', image_url: `data:${part.mime};base64,${bytes.toString('base64')}`, detail: 'auto' };
+  }
+}
