@@ -1,4 +1,6 @@
-import { type Item, textOf } from './items.ts';
+import { isImage } from '../../shared/attachments.ts';
+import { type Item, attachmentsOf, fullTextOf } from './items.ts';
+import { asPlainMessage } from './notes.ts';
 
 const ITEM_OVERHEAD = 4;
 export const IMAGE_TOKENS = 1844;
@@ -14,7 +16,9 @@ function countEncrypted(content: string): number {
 }
 
 export function countImages(item: Item): number {
-  return item.type === 'message' ? item.content.filter((part) => part.type === 'input_image').length : 0;
+  if (item.type !== 'message') return 0;
+  return item.content.filter((part) => part.type === 'input_image' || (part.type === 'attachment' && isImage(part)))
+    .length;
 }
 
 /** Zero means that the item has nothing to send. */
@@ -22,7 +26,8 @@ export function countItem(item: Item): number {
   if (item.type === 'compaction' || item.type === 'reasoning') {
     return item.encrypted_content ? ITEM_OVERHEAD + countEncrypted(item.encrypted_content) : 0;
   }
-  const tokens = countText(textOf(item)) + countImages(item) * IMAGE_TOKENS;
+  if (item.type === 'foreign') return item.author && item.text ? countItem(asPlainMessage(item)) : 0;
+  const tokens = countText(fullTextOf(item)) + countImages(item) * IMAGE_TOKENS;
   return item.type === 'message' && tokens === 0 ? 0 : ITEM_OVERHEAD + tokens;
 }
 
@@ -34,6 +39,8 @@ export function sumTokens(parts: readonly { tokens: number }[]): number {
   return parts.reduce((sum, part) => sum + part.tokens, 0);
 }
 
+/** About its size in a request, where images are base64. */
 export function countBytes(item: Item): number {
-  return Buffer.byteLength(JSON.stringify(item));
+  const images = attachmentsOf(item).reduce((sum, part) => sum + (isImage(part) ? part.size : 0), 0);
+  return Buffer.byteLength(JSON.stringify(item)) + Math.ceil(images * (4 / 3));
 }
