@@ -7,7 +7,7 @@ let server: Awaited<ReturnType<typeof startLlamaServer>>;
 beforeAll(async () => void (server = await startLlamaServer(WINDOW)));
 afterAll(() => server?.stop());
 
-/** To the tiny model a byte is a token, which is about four times our estimate. */
+/** The tiny model takes a token for each byte and three for a space: over four times our estimate. */
 const prose = (bytes: number) => ''.padEnd(bytes, 'The tide comes in and the tide goes out. ');
 
 /** The engine with nothing set but the server's URL. `exchanges` gains a line such as "summary 200" for each POST. */
@@ -82,6 +82,17 @@ test('a message larger than the window is refused, and the conversation goes on'
   await rig.say(conversation, 'first');
   expect(await rig.trySay(conversation, prose(WINDOW * 1.2))).toMatchObject({ code: 'no-room' });
   expect(await rig.say(conversation, 'Never mind.')).toBe('Noted!');
+});
+
+test('a reply that runs out of window is reported as cut off, although the server calls it complete', async () => {
+  const { rig } = await connect({ settings: { compaction: { auto: false } } });
+  const [probe, conversation] = [await rig.create(), await rig.create()];
+  await rig.say(probe, 'x');
+  const framing = rig.store.usage.lastMeasurement(probe)!.reported - 'x'.length - 'Noted!'.length - 1;
+  expect(await rig.trySay(conversation, 'x'.repeat(WINDOW - framing - 3))).toMatchObject({
+    message: expect.stringContaining('cut off'),
+  });
+  expect((await rig.messages(conversation)).at(-1)?.text).toBe('Not');
 });
 
 test.for([true, false])('six windows of talk never stick or overflow, with ahead %s', async (ahead) => {

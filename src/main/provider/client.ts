@@ -36,7 +36,7 @@ export class Provider {
 
   stream(
     credential: Credential,
-    { body, headers }: Request,
+    { body, headers, sharedWindow }: Request,
     turn: AbortSignal,
     listener?: StreamListener,
   ): Promise<Result> {
@@ -50,7 +50,7 @@ export class Provider {
         .withResponse();
       const state = sent ?? response.headers.get(TURN_STATE);
       if (state) this.#turnStates.set(turn, state);
-      return readStream(events, listener, toError, onAlive);
+      return readStream(events, listener, toError, onAlive, sharedWindow);
     });
   }
 

@@ -23,6 +23,8 @@ export interface RequestOptions extends Pick<Settings, 'verbosity' | 'serviceTie
 export interface Request {
   body: Record<string, unknown>;
   headers: Record<string, string>;
+  /** The window of a model outside the catalogue, which input and output share. */
+  sharedWindow?: number;
 }
 
 export type Purpose = 'turn' | 'v1' | 'v2' | 'in-stream' | 'summary';
@@ -76,7 +78,7 @@ export function buildRequest(request: RequestInput): Request {
     stream: true,
     input: purpose === 'v2' ? [...input, { type: 'compaction_trigger' }] : input,
   };
-  return { headers, body };
+  return { headers, body, sharedWindow: model.price ? undefined : model.window };
 }
 
 function buildTools({ kind, options }: RequestInput): object[] | undefined {

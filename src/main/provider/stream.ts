@@ -5,6 +5,8 @@ import type { Usage } from './catalogue.ts';
 import { type Failure, cutShort } from './errors.ts';
 import { parseItem, parseUsage } from './items.ts';
 
+const WINDOW_FULL = "The answer was cut off because the model's window is full. Compact, then try again.";
+
 export interface Result {
   items: Item[];
   usage: Usage | null;
@@ -23,6 +25,7 @@ export async function readStream(
   listener: StreamListener | undefined,
   toError: (failure: Failure) => Error,
   onAlive: () => void,
+  sharedWindow?: number,
 ): Promise<Result> {
   const items: Item[] = [];
   const take = (raw: unknown): void => {
@@ -52,10 +55,14 @@ export async function readStream(
       case 'response.output_item.done':
         take(event.item);
         break;
-      case 'response.completed':
+      case 'response.completed': {
         // The Codex backend leaves this list empty, and some servers send nothing but it.
         if (items.length === 0) (event.response.output as unknown[] | undefined)?.forEach(take);
-        return { items, usage: parseUsage(event.response.usage) };
+        const usage = parseUsage(event.response.usage);
+        // llama.cpp calls a response complete when it has run out of window. Only the count gives that away.
+        const isFull = usage && usage.inputTokens + usage.outputTokens === sharedWindow;
+        return { items, usage, cutOff: isFull ? new PleatError('overflow', WINDOW_FULL) : undefined };
+      }
       case 'response.incomplete':
         return {
           items,
