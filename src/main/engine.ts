@@ -3,6 +3,7 @@ import { type Keychain, NO_KEYCHAIN, systemKeychain } from './accounts/keychain.
 import { type EngineRouter, createRouter } from './api/router.ts';
 import { Chat } from './chat/chat.ts';
 import { type Clock, systemClock } from './clock.ts';
+import { Hooks } from './compaction/hooks/hooks.ts';
 import { Jobs } from './compaction/jobs.ts';
 import { Events } from './events.ts';
 import { Provider } from './provider/client.ts';
@@ -56,7 +57,8 @@ export function startEngine(options: EngineOptions): Engine {
     checkKey: (credential, signal) => provider.checkKey(credential, signal),
     onChange: () => events.publish({ type: 'accounts' }),
   });
-  const services: Services = { store, clock, events, settings, provider, models, accounts, tools };
+  const hooks = new Hooks(store, clock, dataFolder, environment);
+  const services: Services = { store, clock, events, settings, provider, models, accounts, hooks, tools };
   const jobs = new Jobs(services);
   const chat = new Chat(services, jobs);
   chat.settleInterrupted();

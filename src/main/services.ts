@@ -1,5 +1,6 @@
 import type { Accounts } from './accounts/accounts.ts';
 import type { Clock } from './clock.ts';
+import type { Hooks } from './compaction/hooks/hooks.ts';
 import type { Events } from './events.ts';
 import type { Provider } from './provider/client.ts';
 import type { Models } from './provider/models.ts';
@@ -16,6 +17,7 @@ export interface Services {
   provider: Provider;
   models: Models;
   accounts: Accounts;
+  hooks: Hooks;
   tools: readonly Tool[];
 }
 

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import type { ConversationSummary } from '../shared/conversations.ts';
 
-export type SettingsSection = 'general' | 'compaction' | 'accounts';
+export type SettingsSection = 'general' | 'compaction' | 'hooks' | 'accounts';
 
 export type OpenDialog =
   | { name: 'settings'; section: SettingsSection }

@@ -43,12 +43,12 @@ export type Trigger = 'manual' | 'auto' | 'ahead';
 export type Reason = 'user_requested' | 'context_limit' | 'model_downshift' | 'comp_hash_changed';
 export type TurnPhase = 'standalone_turn' | 'pre_turn' | 'mid_turn';
 
-export type JobPhase = 'preparing' | 'requesting' | 'retrying' | 'saving';
+export type JobPhase = 'hook' | 'preparing' | 'requesting' | 'retrying' | 'saving';
 
 export type JobState =
   | { status: 'running'; phase: JobPhase }
-  /** The figures are the checkpoint's. */
-  | { status: 'done'; tokensBefore: number; tokensAfter: number }
+  /** The figures are the checkpoint's. With a `stopReason`, a PostCompact hook ends the turn that waits. */
+  | { status: 'done'; tokensBefore: number; tokensAfter: number; stopReason?: string }
   /** Made ahead of need, and stored until the limit is reached. */
   | { status: 'prepared' }
   | { status: 'cancelled' }

@@ -4,6 +4,7 @@ import { SIGN_IN_METHODS, type Account, type AccountList, type SignInStep } from
 import { type Job, STRATEGIES } from './compaction.ts';
 import type { Conversation, ConversationSummary, Meter } from './conversations.ts';
 import type { EngineEvent } from './events.ts';
+import type { HooksState } from './hooks.ts';
 import { MAX_TEXT_LENGTH, MAX_TITLE_LENGTH } from './limits.ts';
 import { EFFORTS, type Model } from './models.ts';
 import { type SettingsState, settingsSchema } from './settings.ts';
@@ -130,6 +131,13 @@ export const contract = {
     remove: oc.input(account),
     /** The catalogue for that account, or for the default one. */
     models: oc.input(z.object({ account: z.string().nullable() })).output(type<Model[]>()),
+  },
+
+  hooks: {
+    /** Reads hooks.json anew. */
+    list: oc.output(type<HooksState>()),
+    /** Takes the command as the user saw it, so that one changed meanwhile is not trusted unseen. */
+    setTrust: oc.input(z.object({ command: text, isTrusted: z.boolean() })),
   },
 
   settings: {

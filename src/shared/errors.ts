@@ -30,6 +30,7 @@ export type ProblemCode =
   | 'needs-compaction'
   | 'no-room'
   | 'rebuilding'
+  | 'hook-stopped'
   // This computer
   | 'invalid-input'
   | 'settings'

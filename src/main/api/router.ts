@@ -128,6 +128,10 @@ export function createRouter(parts: Parts): EngineRouter {
       choose: api.chat.choose.handler(({ input }) => chat.choose(input.conversation, input.choice)),
       stop: api.chat.stop.handler(({ input }) => chat.stop(input.conversation)),
     },
+    hooks: {
+      list: api.hooks.list.handler(() => parts.hooks.list()),
+      setTrust: api.hooks.setTrust.handler(({ input }) => parts.hooks.setTrust(input.command, input.isTrusted)),
+    },
     settings: {
       get: api.settings.get.handler(() => settings.read()),
       save: api.settings.save.handler(({ input }) => settings.save(input)),

@@ -24,6 +24,7 @@ export async function runJob(services: Services, firstOrder: Order, progress: Pr
   const { conversation } = effective;
   const recovery = new Recovery(services);
   let revision = store.conversations.revision(conversation);
+  let hasAskedHooks = false;
 
   for (let order = firstOrder; ;) {
     const route = chooseRoute(services, order);
@@ -42,6 +43,10 @@ export async function runJob(services: Services, firstOrder: Order, progress: Pr
       store.attempts.finish(attempt, status, clock.now(), error === undefined ? null : toProblem(error).message);
 
     try {
+      if (!hasAskedHooks) {
+        hasAskedHooks = true;
+        await askHooks(services, order, progress);
+      }
       await prepare({ services, order, route, progress, attempt, scale: meter.scale });
       if (order.trigger === 'ahead') {
         finish('prepared');
@@ -56,6 +61,10 @@ export async function runJob(services: Services, firstOrder: Order, progress: Pr
     } catch (error) {
       if (progress.signal.aborted) {
         finish(hasCode(progress.signal.reason, 'interrupted') ? 'interrupted' : 'cancelled');
+        throw error;
+      }
+      if (hasCode(error, 'hook-stopped')) {
+        finish('interrupted', error);
         throw error;
       }
       finish(hasCode(error, 'conflict') ? 'conflict' : 'failed', error);
@@ -76,6 +85,20 @@ export async function runJob(services: Services, firstOrder: Order, progress: Pr
       order = next.order;
     }
   }
+}
+
+/** Throws when the job must not go on after its PreCompact hooks. */
+async function askHooks(
+  { hooks, store }: Services,
+  { effective, trigger, anchor }: Order,
+  progress: Progress,
+): Promise<void> {
+  const running = hooks.run('PreCompact', { effective, trigger, anchor: anchor.id, progress });
+  const stopReason = await running;
+  progress.signal.throwIfAborted();
+  if (stopReason) throw new PleatError('hook-stopped', `A hook stopped the compaction: ${stopReason}`);
+  if (!store.branches.find(effective.conversation, anchor.id)) throw new PleatError('conflict', CHANGED);
+  if (running) progress.report({ phase: 'preparing' });
 }
 
 /** Makes the replacement and stores it unapplied, so that a failed commit wastes nothing. */

@@ -51,32 +51,25 @@ export class Jobs {
     if (this.running(conversation)?.job.trigger === 'ahead')
       this.cancel(conversation, new PleatError('interrupted', 'Replaced'));
     const slot = this.#open(order, { conversation, trigger: order.trigger, strategy });
-    const stopHeartbeat = every(this.#services.clock, HEARTBEAT_MS, () => slot.progress.report({}));
     slot.publish();
-    slot.ended = runJob(this.#services, order, slot.progress)
-      .then(
-        (checkpoint) => slot.succeed(checkpoint),
-        (error: unknown) => {
-          if (slot.controller.signal.aborted) return;
-          slot.publish({ status: 'failed', problem: toProblem(error) });
-          if (hasCode(error, 'rebuilding')) this.dismiss(conversation);
-        },
-      )
-      .then(() => {
-        stopHeartbeat();
-        this.#unfinished.delete(slot.ended);
-        return slot.job;
-      });
-    this.#unfinished.add(slot.ended);
-    return slot;
+    const work = runJob(this.#services, order, slot.progress).then(
+      (checkpoint) => slot.succeed(order.effective, checkpoint),
+      (error: unknown) => {
+        if (slot.controller.signal.aborted) return;
+        slot.publish({ status: 'failed', problem: toProblem(error) });
+        if (hasCode(error, 'rebuilding')) this.dismiss(conversation);
+      },
+    );
+    return this.#follow(slot, work);
   }
 
   /** Applies the prepared result in a guarded commit of its own, with no request. */
-  applyPrepared(effective: EffectiveRequest, trigger: Trigger): void {
+  applyPrepared(effective: EffectiveRequest, trigger: Trigger): RunningJob {
     const { conversation } = effective;
     const checkpoint = commit(this.#services, effective);
     if (this.running(conversation)) this.cancel(conversation, new PleatError('interrupted', 'Overtaken'));
-    this.#open(null, { conversation, trigger, strategy: checkpoint.strategy }).succeed(checkpoint);
+    const slot = this.#open(null, { conversation, trigger, strategy: checkpoint.strategy });
+    return this.#follow(slot, slot.succeed(effective, checkpoint));
   }
 
   /** Answers a failed job's offer. */
@@ -85,7 +78,7 @@ export class Jobs {
     if (job?.status !== 'failed' || !order || !job.problem.choices?.includes(choice)) {
       throw new PleatError('not-found', 'That is no longer on offer. Compact again.');
     }
-    if (choice === 'apply-anyway') return this.applyPrepared(effective, 'manual');
+    if (choice === 'apply-anyway') return void this.applyPrepared(effective, 'manual');
     const model = choice === 'conversation-model' ? undefined : order.effective.compaction.model;
     this.startManual(
       { ...effective, compaction: { ...effective.compaction, model } },
@@ -97,8 +90,7 @@ export class Jobs {
   cancel(conversation: string, reason?: PleatError): void {
     const slot = this.#slots.get(conversation);
     if (slot?.job.status !== 'running') return;
-    slot.controller.abort(reason);
-    slot.publish({ status: 'cancelled' });
+    slot.cancel(reason);
   }
 
   dismiss(conversation: string): void {
@@ -111,6 +103,17 @@ export class Jobs {
   async close(): Promise<void> {
     for (const conversation of this.#slots.keys()) this.cancel(conversation, new PleatError('interrupted', 'Quit'));
     await Promise.all(this.#unfinished);
+  }
+
+  #follow(slot: Slot, work: Promise<void>): RunningJob {
+    const stopHeartbeat = every(this.#services.clock, HEARTBEAT_MS, () => slot.progress.report({}));
+    slot.ended = work.then(() => {
+      stopHeartbeat();
+      this.#unfinished.delete(slot.ended);
+      return slot.job;
+    });
+    this.#unfinished.add(slot.ended);
+    return slot;
   }
 
   #open(order: Order | null, details: ConstructorParameters<typeof Slot>[2]): Slot {

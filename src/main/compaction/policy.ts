@@ -90,7 +90,9 @@ export class Policy {
         throw new PleatError('needs-compaction', message).offering('compact', 'skip');
       } else if (ended.status === 'failed' && !running) {
         const { code, message, detail, link } = ended.problem;
-        throw Object.assign(new PleatError(code, message, detail), { link }).offering('compact', 'skip');
+        const error = Object.assign(new PleatError(code, message, detail), { link });
+        // Either choice would only meet the same hook again.
+        throw code === 'hook-stopped' ? error : error.offering('compact', 'skip');
       }
     }
   }
@@ -176,7 +178,8 @@ export class Policy {
     const prepared = findPrepared(this.#services, effective);
     const isBeingReplaced = this.#jobs.running(effective.conversation)?.job.trigger === 'manual';
     if (!prepared || prepared.strategy === 'fresh' || isBeingReplaced) return false;
-    this.#jobs.applyPrepared(effective, 'auto');
+    const applying = this.#jobs.applyPrepared(effective, 'auto');
+    if (applying.job.status === 'running') await this.#wait(applying, true);
     this.#overflow = undefined;
     return true;
   }
@@ -234,7 +237,10 @@ export class Policy {
     const { signal, waitFor } = this.#turn;
     waitFor('Compacting earlier messages…');
     try {
-      return await unlessAborted(job.ended, signal);
+      const ended = await unlessAborted(job.ended, signal);
+      if (ended.status === 'done' && ended.stopReason)
+        throw new PleatError('hook-stopped', `A hook stopped this turn after the compaction: ${ended.stopReason}`);
+      return ended;
     } catch (error) {
       if (isOwn && job.job.status === 'running') this.#jobs.cancel(job.job.conversation);
       throw error;

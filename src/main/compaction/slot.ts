@@ -1,6 +1,7 @@
 import type { Job, JobDetails, JobState } from '../../shared/compaction.ts';
 import type { Checkpoint } from '../history/checkpoints.ts';
 import type { Services } from '../services.ts';
+import type { EffectiveRequest } from './effective-request.ts';
 import type { Order, Progress } from './order.ts';
 
 export interface RunningJob {
@@ -17,6 +18,7 @@ export class Slot implements RunningJob {
   readonly #startedAt: number;
   #details: JobDetails;
   #state: JobState = { status: 'running', phase: 'preparing' };
+  #applied: Checkpoint | undefined;
   ended: Promise<Job>;
 
   constructor(
@@ -43,7 +45,7 @@ export class Slot implements RunningJob {
       report: ({ phase, ...details }) => {
         if (!signal.aborted) this.publish(phase && { status: 'running', phase }, details);
       },
-      note: (text) => this.publish(undefined, { notes: [...this.#details.notes, text] }),
+      note: (text) => this.publish(undefined, { notes: [...new Set([...this.#details.notes, text])] }),
     };
   }
 
@@ -55,11 +57,29 @@ export class Slot implements RunningJob {
     this.#services.events.publish({ type: 'job', job: this.job });
   }
 
-  succeed(checkpoint: Checkpoint | null): void {
+  /** An applied checkpoint has its PostCompact hooks run first. Without any, the job is done on return. */
+  async succeed(effective: EffectiveRequest, checkpoint: Checkpoint | null): Promise<void> {
     if (!checkpoint) {
       this.#services.events.publish({ type: 'history', conversation: this.#details.conversation });
       return this.publish({ status: 'prepared' });
     }
-    this.publish({ status: 'done', tokensBefore: checkpoint.tokensBefore, tokensAfter: checkpoint.tokensAfter });
+    this.#applied = checkpoint;
+    const occasion = { effective, trigger: this.#details.trigger, anchor: checkpoint.anchor, progress: this.progress };
+    const running = this.#services.hooks.run('PostCompact', occasion);
+    const stopReason = running && (await running);
+    if (this.#state.status !== 'running') return;
+    this.#finish(checkpoint, stopReason, stopReason && `A hook said to stop after the compaction: ${stopReason}`);
+  }
+
+  /** Once the checkpoint is applied, only its hooks are left to cancel. */
+  cancel(reason: unknown): void {
+    this.controller.abort(reason);
+    if (this.#applied) this.#finish(this.#applied, undefined, 'The PostCompact hook was cancelled.');
+    else this.publish({ status: 'cancelled' });
+  }
+
+  #finish({ tokensBefore, tokensAfter }: Checkpoint, stopReason?: string, note?: string): void {
+    const notes = this.#details.notes.concat(note ?? []);
+    this.publish({ status: 'done', tokensBefore, tokensAfter, stopReason }, { notes });
   }
 }

@@ -5,9 +5,106 @@ import { asPlainMessage } from './notes.ts';
 const ITEM_OVERHEAD = 4;
 export const IMAGE_TOKENS = 1844;
 
-/** An estimate. Usage that the server reports corrects it. */
+/**
+ * Kinds of UTF-16 code unit, with the tokens that each adds. A unit is of the first kind that matches it.
+ * The figures here and in JOINS are a least-squares fit to o200k, over text in 33 languages, source code and data.
+ */
+const KINDS = {
+  space: [/[ \t]+/g, 0.04],
+  newline: [/[\n\r]+/g, 0.06],
+  digit: [/[0-9]+/g, 0.33],
+  punctuation: [/[!-/:-@\[-`{-~]+/g, 0.07],
+  upper: [/[A-Z]+/g, 0.22],
+  /** Few English words end in one of these. */
+  vowel: [/[aiou]+/g, 0.13],
+  /** Letters that English uses little mark other languages, and random text such as base64. */
+  rare: [/[jkqvxz]+/g, 0.8],
+  lower: [/[a-z]+/g, 0.11],
+  accented: [/[\u00c0-\u00ff]+/g, 0.66],
+  extended: [/[\u0100-\u024f]+/g, 0.93],
+  vietnamese: [/[\u1e00-\u1eff]+/g, 0.06],
+  greek: [/[\u0370-\u03ff]+/g, 0.35],
+  russian: [/[\u0430-\u0449\u044b-\u044f\u0451]+/g, 0.22],
+  /** Capitals, and the letters of other languages than Russian. */
+  cyrillic: [/[\u0400-\u052f]+/g, 1.0],
+  /** Armenian and Georgian. */
+  caucasian: [/[\u0530-\u058f\u10a0-\u10ff]+/g, 0.33],
+  hebrew: [/[\u0590-\u05ff]+/g, 0.36],
+  arabic: [/[\u0600-\u06ff]+/g, 0.3],
+  devanagari: [/[\u0900-\u097f]+/g, 0.34],
+  indic: [/[\u0980-\u0dff]+/g, 0.37],
+  thai: [/[\u0e00-\u0e7f]+/g, 0.42],
+  /** And Burmese. */
+  khmer: [/[\u1000-\u109f\u1780-\u17ff]+/g, 0.43],
+  hiragana: [/[\u3040-\u309f]+/g, 0.57],
+  katakana: [/[\u30a0-\u30ff]+/g, 0.64],
+  han: [/[\u4e00-\u9fff]+/g, 0.76],
+  hangul: [/[\uac00-\ud7af]+/g, 0.63],
+  typographic: [/[\u00a0-\u00bf\u2000-\u206f\u3000-\u303f\uff00-\uff20]+/g, 1.25],
+  symbol: [/[\u2070-\u2bff\ufe00-\ufe0f]+/g, 1.0],
+  /** Half of an emoji. */
+  surrogate: [/[\ud800-\udfff]+/g, 0.86],
+  other: [/[\s\S]+/g, 2.22],
+} satisfies Record<string, [RegExp, number]>;
+type Kind = keyof typeof KINDS;
+
+const ALL = Object.keys(KINDS) as Kind[];
+const SMALL: Kind[] = ['vowel', 'rare', 'lower'];
+const LATIN: Kind[] = [...SMALL, 'upper', 'accented', 'extended', 'vietnamese'];
+const KANA: Kind[] = ['hiragana', 'katakana'];
+const ALPHABETS: Kind[] = ['greek', 'russian', 'cyrillic', 'caucasian', 'hebrew', 'arabic', 'devanagari', 'indic'];
+const allBut = (...kinds: Kind[]): Kind[] => ALL.filter((kind) => !kinds.includes(kind));
+
+/** What is added where one kind follows another, which is where tokens tend to begin. */
+const JOINS: [before: Kind[], after: Kind[], tokens: number][] = [
+  [allBut(...LATIN, 'punctuation'), LATIN, 0.38],
+  [['punctuation'], LATIN, 0.22],
+  [SMALL, ['upper'], 0.72],
+  [['vowel'], allBut(...LATIN), 0.29],
+  [allBut('digit'), ['digit'], 0.47],
+  [['space'], ['digit'], 1.08],
+  [['digit'], LATIN, 0.73],
+  [allBut('punctuation'), ['punctuation'], 0.82],
+  [allBut('newline', 'punctuation'), ['newline'], 0.75],
+  [['newline'], ['space'], 0.65],
+  [['space'], ['han', ...KANA], 0.5],
+  [KANA, ['han'], 0.35],
+  [allBut('hangul'), ['hangul'], 0.26],
+  [['space'], ALPHABETS, 0.29],
+];
+
+const KIND_COUNT = ALL.length;
+const KIND_OF_UNIT = tabulateKinds();
+/** By the kinds of a unit and of the one before it. Whole numbers add up exactly. */
+const HUNDREDTHS = Uint16Array.from(ALL.flatMap((before) => ALL.map((kind) => Math.round(100 * weigh(before, kind)))));
+
+function tabulateKinds(): Uint8Array {
+  const units = new Uint16Array(0x10000);
+  for (let unit = 0; unit < units.length; unit++) units[unit] = unit;
+  const everyUnit = Buffer.from(units.buffer).toString('utf16le');
+  const table = new Uint8Array(units.length);
+  for (const kind of ALL.toReversed()) {
+    for (const { index, 0: run } of everyUnit.matchAll(KINDS[kind][0]))
+      table.fill(ALL.indexOf(kind), index, index + run.length);
+  }
+  return table;
+}
+
+function weigh(before: Kind, kind: Kind): number {
+  const joins = JOINS.filter(([first, second]) => first.includes(before) && second.includes(kind));
+  return joins.reduce((sum, [, , tokens]) => sum + tokens, KINDS[kind][1]);
+}
+
+/** An estimate in one pass, which never falls as text is appended. Usage that the server reports corrects it. */
 export function countText(text: string): number {
-  return Math.ceil(Buffer.byteLength(text) / 4);
+  let hundredths = 0;
+  let before = ALL.indexOf('space');
+  for (let index = 0; index < text.length; index++) {
+    const kind = KIND_OF_UNIT[text.charCodeAt(index)] ?? 0;
+    hundredths += HUNDREDTHS[before * KIND_COUNT + kind] ?? 0;
+    before = kind;
+  }
+  return Math.ceil(hundredths / 100);
 }
 
 /** Base64 of the plain text, plus an envelope of about 650 bytes. */

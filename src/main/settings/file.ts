@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { PleatError } from '../../shared/errors.ts';
 import { type Settings, type SettingsState, settingsSchema } from '../../shared/settings.ts';
+import { parseJson } from './json.ts';
 
 /** `settings.json`, which people also edit by hand, so each use looks whether it has changed. */
 export class SettingsFile {
@@ -23,7 +24,7 @@ export class SettingsFile {
     if (stamp === this.#stamp) return this.#state;
     this.#stamp = stamp;
     try {
-      this.#state = { settings: stats ? parse(readFileSync(path)) : {}, path, problem: null };
+      this.#state = { settings: stats ? parseJson(readFileSync(path), settingsSchema, {}) : {}, path, problem: null };
     } catch (error) {
       const detail = error instanceof Error ? error.message : String(error);
       const message = `settings.json has a mistake, so it is not in use. Correct it or delete it: ${path}`;
@@ -43,12 +44,4 @@ export class SettingsFile {
     writeFileAtomic.sync(path, `${JSON.stringify(settings, null, 2)}\n`, { mode: 0o600 });
     this.read();
   }
-}
-
-function parse(bytes: Uint8Array): Settings {
-  const result = settingsSchema.safeParse(JSON.parse(new TextDecoder().decode(bytes).trim() || '{}'));
-  if (result.success) return result.data;
-  throw new Error(
-    result.error.issues.map(({ path, message }) => `${path.join('.') || 'The file'}: ${message}`).join('; '),
-  );
 }

@@ -65,9 +65,9 @@ export class Attempts {
     return this.#inWindow(conversation, identity, window, `trigger = 'ahead' AND status != 'interrupted'`);
   }
 
-  /** The user cancelled an automatic compaction in this window, or one that a turn waited for failed. */
+  /** The user cancelled an automatic compaction in this window, or one that a turn waited for failed or was stopped by a hook. */
   wasGivenUp(conversation: string, identity: string, window: number | null): boolean {
-    const condition = `(trigger != 'manual' AND status = 'cancelled' OR trigger = 'auto' AND status = 'failed')`;
+    const condition = `(trigger != 'manual' AND status = 'cancelled' OR trigger = 'auto' AND status IN ('failed', 'interrupted') AND error IS NOT NULL)`;
     return this.#inWindow(conversation, identity, window, condition);
   }
 

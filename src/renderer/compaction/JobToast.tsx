@@ -21,6 +21,7 @@ const HEADLINES: Record<Job['status'], string> = {
 };
 
 const PHASES: Record<JobPhase, string> = {
+  hook: 'Running your hook',
   preparing: 'Gathering the messages',
   requesting: 'Waiting for the model',
   retrying: 'That attempt failed. Trying again',

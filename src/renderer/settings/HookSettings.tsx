@@ -46,7 +46,10 @@ export function HookSettings(): ReactNode {
                     {isTrusted ? `Runs for up to ${hook.timeoutSeconds} s` : 'Skipped until you trust it'}
                   </span>
                 </p>
-                <Button variant={isTrusted ? 'secondary' : 'primary'} onClick={() => setTrust(hook.command, !isTrusted)}>
+                <Button
+                  variant={isTrusted ? 'secondary' : 'primary'}
+                  onClick={() => setTrust(hook.command, !isTrusted)}
+                >
                   {isTrusted ? 'Stop trusting' : 'Trust'}
                 </Button>
                 <code>{hook.command.replace(UNSEEN, (unseen) => `‹U+${unseen.codePointAt(0)?.toString(16)}›`)}</code>

@@ -7,6 +7,7 @@ import { useCatalogue } from '../models/catalogue.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { FormProblem } from '../ui/Form.tsx';
 import { Switch } from '../ui/Switch.tsx';
+import { HookSettings } from './HookSettings.tsx';
 import { changeSettings, useSettings } from './settings.ts';
 import { TextSetting } from './TextSetting.tsx';
 import './settings.css';
@@ -16,6 +17,7 @@ const MODEL_LIST = 'settings-models';
 const SECTIONS: Record<SettingsSection, { label: string; content: ReactNode }> = {
   general: { label: 'General', content: <FileSettings Fields={GeneralFields} /> },
   compaction: { label: 'Compaction', content: <FileSettings Fields={CompactionFields} /> },
+  hooks: { label: 'Hooks', content: <HookSettings /> },
   accounts: { label: 'Accounts', content: <AccountSettings /> },
 };
 

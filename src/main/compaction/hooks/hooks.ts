@@ -106,7 +106,8 @@ export class Hooks {
       try {
         const answer = parseAnswer(await runCommand(hook, input, this.#surroundings, signal));
         if (answer.systemMessage) note(clip(answer.systemMessage, MESSAGE_LENGTH));
-        if (answer.continue === false) return clip(answer.stopReason || `${nameOf(hook)} gave no reason.`, MESSAGE_LENGTH);
+        if (answer.continue === false)
+          return clip(answer.stopReason || `${nameOf(hook)} gave no reason.`, MESSAGE_LENGTH);
       } catch (error) {
         if (signal.aborted) break;
         note(`${nameOf(hook)} failed. ${messageOf(error)}`);
