@@ -10,41 +10,41 @@ export const IMAGE_TOKENS = 1844;
  * The figures here and in JOINS are a least-squares fit to o200k, over text in 33 languages, source code and data.
  */
 const KINDS = {
-  space: [/[ \t]+/g, 0.04],
+  space: [/[ \t]+/g, 0.02],
   newline: [/[\n\r]+/g, 0.06],
   digit: [/[0-9]+/g, 0.33],
-  punctuation: [/[!-/:-@\[-`{-~]+/g, 0.07],
-  upper: [/[A-Z]+/g, 0.22],
+  punctuation: [/[!-/:-@\[-`{-~]+/g, 0.12],
+  upper: [/[A-Z]+/g, 0.1],
   /** Few English words end in one of these. */
-  vowel: [/[aiou]+/g, 0.13],
+  vowel: [/[aiou]+/g, 0.0],
   /** Letters that English uses little mark other languages, and random text such as base64. */
   rare: [/[jkqvxz]+/g, 0.8],
-  lower: [/[a-z]+/g, 0.11],
-  accented: [/[\u00c0-\u00ff]+/g, 0.66],
-  extended: [/[\u0100-\u024f]+/g, 0.93],
-  vietnamese: [/[\u1e00-\u1eff]+/g, 0.06],
+  lower: [/[a-z]+/g, 0.0],
+  accented: [/[\u00c0-\u00ff]+/g, 0.42],
+  extended: [/[\u0100-\u024f]+/g, 0.85],
+  vietnamese: [/[\u1e00-\u1eff]+/g, 0.0],
   greek: [/[\u0370-\u03ff]+/g, 0.35],
   russian: [/[\u0430-\u0449\u044b-\u044f\u0451]+/g, 0.22],
   /** Capitals, and the letters of other languages than Russian. */
   cyrillic: [/[\u0400-\u052f]+/g, 1.0],
   /** Armenian and Georgian. */
-  caucasian: [/[\u0530-\u058f\u10a0-\u10ff]+/g, 0.33],
-  hebrew: [/[\u0590-\u05ff]+/g, 0.36],
+  caucasian: [/[\u0530-\u058f\u10a0-\u10ff]+/g, 0.32],
+  hebrew: [/[\u0590-\u05ff]+/g, 0.32],
   arabic: [/[\u0600-\u06ff]+/g, 0.3],
   devanagari: [/[\u0900-\u097f]+/g, 0.34],
   indic: [/[\u0980-\u0dff]+/g, 0.37],
   thai: [/[\u0e00-\u0e7f]+/g, 0.42],
   /** And Burmese. */
-  khmer: [/[\u1000-\u109f\u1780-\u17ff]+/g, 0.43],
+  khmer: [/[\u1000-\u109f\u1780-\u17ff]+/g, 0.5],
   hiragana: [/[\u3040-\u309f]+/g, 0.57],
   katakana: [/[\u30a0-\u30ff]+/g, 0.64],
-  han: [/[\u4e00-\u9fff]+/g, 0.76],
-  hangul: [/[\uac00-\ud7af]+/g, 0.63],
-  typographic: [/[\u00a0-\u00bf\u2000-\u206f\u3000-\u303f\uff00-\uff20]+/g, 1.25],
+  han: [/[\u4e00-\u9fff]+/g, 0.81],
+  hangul: [/[\uac00-\ud7af]+/g, 0.59],
+  typographic: [/[\u00a0-\u00bf\u2000-\u206f\u3000-\u303f\uff00-\uff20]+/g, 0.82],
   symbol: [/[\u2070-\u2bff\ufe00-\ufe0f]+/g, 1.0],
   /** Half of an emoji. */
-  surrogate: [/[\ud800-\udfff]+/g, 0.86],
-  other: [/[\s\S]+/g, 2.22],
+  surrogate: [/[\ud800-\udfff]+/g, 0.87],
+  other: [/[\s\S]+/g, 2.75],
 } satisfies Record<string, [RegExp, number]>;
 type Kind = keyof typeof KINDS;
 
@@ -57,23 +57,28 @@ const allBut = (...kinds: Kind[]): Kind[] => ALL.filter((kind) => !kinds.include
 
 /** What is added where one kind follows another, which is where tokens tend to begin. */
 const JOINS: [before: Kind[], after: Kind[], tokens: number][] = [
-  [allBut(...LATIN, 'punctuation'), LATIN, 0.38],
-  [['punctuation'], LATIN, 0.22],
-  [SMALL, ['upper'], 0.72],
-  [['vowel'], allBut(...LATIN), 0.29],
-  [allBut('digit'), ['digit'], 0.47],
-  [['space'], ['digit'], 1.08],
-  [['digit'], LATIN, 0.73],
-  [allBut('punctuation'), ['punctuation'], 0.82],
-  [allBut('newline', 'punctuation'), ['newline'], 0.75],
-  [['newline'], ['space'], 0.65],
+  [allBut(...LATIN, 'punctuation'), LATIN, 0.98],
+  [['punctuation'], LATIN, 0.92],
+  [SMALL, ['upper'], 0.84],
+  [['vowel'], allBut(...LATIN), 0.11],
+  [allBut('digit'), ['digit'], 0.65],
+  [['space'], ['digit'], 0.75],
+  [['digit'], LATIN, 0.15],
+  [allBut('punctuation'), ['punctuation'], 0.61],
+  [allBut('newline', 'punctuation'), ['newline'], 0.27],
+  [['newline'], ['space'], 0.82],
   [['space'], ['han', ...KANA], 0.5],
   [KANA, ['han'], 0.35],
-  [allBut('hangul'), ['hangul'], 0.26],
-  [['space'], ALPHABETS, 0.29],
+  [allBut('hangul'), ['hangul'], 0.42],
+  [['space'], ALPHABETS, 0.32],
 ];
 
+/** A short Latin word is one token. Letters past this many add to it. */
+const SHORT_WORD = 8;
+const LONG_WORD_HUNDREDTHS = 17;
+
 const KIND_COUNT = ALL.length;
+const IS_LATIN = Uint8Array.from(ALL, (kind) => Number(LATIN.includes(kind)));
 const KIND_OF_UNIT = tabulateKinds();
 /** By the kinds of a unit and of the one before it. Whole numbers add up exactly. */
 const HUNDREDTHS = Uint16Array.from(ALL.flatMap((before) => ALL.map((kind) => Math.round(100 * weigh(before, kind)))));
@@ -98,10 +103,13 @@ function weigh(before: Kind, kind: Kind): number {
 /** An estimate in one pass, which never falls as text is appended. Usage that the server reports corrects it. */
 export function countText(text: string): number {
   let hundredths = 0;
+  let letters = 0;
   let before = ALL.indexOf('space');
   for (let index = 0; index < text.length; index++) {
     const kind = KIND_OF_UNIT[text.charCodeAt(index)] ?? 0;
     hundredths += HUNDREDTHS[before * KIND_COUNT + kind] ?? 0;
+    letters = (letters + 1) * (IS_LATIN[kind] ?? 0);
+    hundredths += Number(letters > SHORT_WORD) * LONG_WORD_HUNDREDTHS;
     before = kind;
   }
   return Math.ceil(hundredths / 100);
