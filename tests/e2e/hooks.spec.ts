@@ -19,7 +19,6 @@ test('a hook stops compaction only while it is trusted in Settings', async ({ pl
   await expect(screen.dialog).toContainText(path);
   await screen.button('Trust').first().click();
   await expect(screen.button('Stop trusting')).toBeVisible();
-  await screen.page.screenshot({ path: '/tmp/hooks-cal/s.png' });
   await screen.closeDialog();
   await screen.send('/compact');
   await expect(screen.toasts).toContainText('A hook stopped the compaction: <b>Back up first</b>');

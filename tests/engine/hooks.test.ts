@@ -195,3 +195,14 @@ test('a job in pieces runs each hook once, and Apply anyway runs the second', as
   expect(await rig.jobEnded(conversation)).toMatchObject({ status: 'done' });
   expect(events().slice(2)).toEqual(['PreCompact manual', 'PostCompact manual']);
 });
+
+test('Continue now runs both hooks', async () => {
+  const { rig, script, install, events } = await start({ window: 4000, settings: { compaction: { auto: false } } });
+  await install([script(RECORD)], [script(RECORD)]);
+  const conversation = await rig.seed(20, () => [words(30), words(390)]);
+  expect(await rig.trySay(conversation, 'hello')).toMatchObject({ code: 'overflow' });
+  await rig.api.chat.choose({ conversation, choice: 'skip' });
+  expect((await rig.replyEnded(conversation)).failure).toBeNull();
+  expect(await rig.job(conversation)).toMatchObject({ strategy: 'skip', status: 'done' });
+  expect(events()).toEqual(['PreCompact auto', 'PostCompact auto']);
+});

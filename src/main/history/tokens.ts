@@ -13,7 +13,7 @@ const KINDS = {
   space: [/[ \t]+/g, 0.02],
   newline: [/[\n\r]+/g, 0.06],
   digit: [/[0-9]+/g, 0.33],
-  punctuation: [/[!-/:-@\[-`{-~]+/g, 0.12],
+  punctuation: [/[!-/:-@[-`{-~]+/g, 0.12],
   upper: [/[A-Z]+/g, 0.1],
   /** Few English words end in one of these. */
   vowel: [/[aiou]+/g, 0.0],
@@ -41,7 +41,7 @@ const KINDS = {
   han: [/[\u4e00-\u9fff]+/g, 0.81],
   hangul: [/[\uac00-\ud7af]+/g, 0.59],
   typographic: [/[\u00a0-\u00bf\u2000-\u206f\u3000-\u303f\uff00-\uff20]+/g, 0.82],
-  symbol: [/[\u2070-\u2bff\ufe00-\ufe0f]+/g, 1.0],
+  symbol: [/[\ufe00-\ufe0f\u2070-\u2bff]+/g, 1.0],
   /** Half of an emoji. */
   surrogate: [/[\ud800-\udfff]+/g, 0.87],
   other: [/[\s\S]+/g, 2.75],
