@@ -8,6 +8,7 @@ import type { HooksState } from './hooks.ts';
 import { MAX_TEXT_LENGTH, MAX_TITLE_LENGTH } from './limits.ts';
 import { EFFORTS, type Model } from './models.ts';
 import { type SettingsState, settingsSchema } from './settings.ts';
+import type { ImportProgress, ImportReport } from './transfer.ts';
 import type { Page } from './transcript.ts';
 import { CHOICES, type Choice } from './errors.ts';
 
@@ -109,6 +110,25 @@ export const contract = {
     restore: oc.input(conversation.extend({ checkpoint: z.int() })),
     dismiss: oc.input(conversation),
     jobs: oc.output(type<Job[]>()),
+  },
+
+  imports: {
+    /**
+     * Imports files, folders and zips, or all the files of an upload, which is then discarded. Progress comes first and
+     * the report last. It fails when it can read no conversation at all. Abort the call to cancel without a report.
+     */
+    run: oc
+      .input(z.object({ paths: z.array(z.string()).default([]), upload: z.uuid().optional() }))
+      .output(eventIterator(type<ImportProgress | ImportReport>())),
+    /** Stops the running import, which then sends its report. */
+    cancel: oc,
+    /**
+     * For a page that has files but no paths. It makes up the upload's id, numbers its files, and sends each in order,
+     * in chunks of UPLOAD_CHUNK_BYTES.
+     */
+    upload: oc.input(z.object({ upload: z.uuid(), file: z.int(), name: z.string(), chunk: z.instanceof(Blob) })),
+    /** Removes an upload that will not be run. */
+    discard: oc.input(z.object({ upload: z.uuid() })),
   },
 
   accounts: {
