@@ -17,3 +17,9 @@ test('a response that a local server calls complete, but that ends at the edge o
   expect(JSON.stringify(rig.sim.of('turn')[0].body)).not.toContain(cut.text);
   expect((await rig.messages(conversation)).at(-1)?.text).toBe(cut.text);
 });
+
+test('a local model gets the date in the user’s role, since its template may allow only one instruction', async () => {
+  const rig = await startRig({ settings: { model: 'local' } });
+  await rig.say(await rig.create(), 'hello');
+  expect(rig.sim.of('turn')[0].body.input.map((item) => item.role)).toEqual(['user', 'user']);
+});

@@ -145,7 +145,8 @@ async function send(work: Work, purpose: Purpose, input: readonly Item[], window
   };
   const onRetry = (): void => progress.report({ phase: 'retrying' });
   const { items, usage, cutOff } = await withRetries(ask, { clock, signal, budget: order.budget, onRetry });
-  recordUsage(services, route.via, usage, { purpose: 'compaction', attempt });
+  const estimate = overheadTokens(route.via.options) + countItems(input) + (usage?.outputTokens ?? 0);
+  recordUsage(services, route.via, usage, { purpose: 'compaction', attempt, estimate });
   if (cutOff) throw cutOff;
   return store.attachments.fromWire(items, input);
 }

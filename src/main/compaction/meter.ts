@@ -28,7 +28,7 @@ export interface Reading extends Omit<Meter, 'isPrepared' | 'notice'> {
 
 export const maxBytesKey = (identity: string | null): string => `max-bytes:${identity}`;
 
-function scaleOf(measurement: Measurement | undefined): number {
+function scaleOf(measurement: Pick<Measurement, 'reported' | 'estimate'> | undefined): number {
   if (!measurement) return 1;
   return Math.min(5, Math.max(0.75, (measurement.reported + DAMPING_TOKENS) / (measurement.estimate + DAMPING_TOKENS)));
 }
@@ -49,7 +49,7 @@ export function readMeter({ store, clock }: Services, effective: EffectiveReques
 
   const last = store.usage.lastMeasurement(conversation);
   const measurement = last?.identity === identity ? last : undefined;
-  const scale = scaleOf(measurement);
+  const scale = scaleOf(store.usage.lastComparison(conversation, identity));
   const checkpointId = checkpoint?.id ?? null;
   const stillHolds = measurement?.checkpoint === checkpointId && branches.find(conversation, measurement.entry);
   const corrected = stillHolds ? measurement.reported + (estimate - measurement.estimate) * scale : estimate * scale;

@@ -65,6 +65,11 @@ export function buildRequest(request: RequestInput): Request {
   };
   const headers = buildHeaders(request);
   if (purpose === 'v1') return { headers, body: { ...common, input } };
+  // Many local models' templates allow no instruction but the first.
+  const isLocal = kind === 'api-key' && model.compHash === null;
+  const items = isLocal
+    ? input.map((item) => ('role' in item && item.role === 'developer' ? { ...item, role: 'user' } : item))
+    : input;
   const body = {
     ...common,
     // The tools stay, since the prompt cache needs them.
@@ -76,9 +81,9 @@ export function buildRequest(request: RequestInput): Request {
     temperature: purpose === 'turn' && kind === 'api-key' ? options.temperature : undefined,
     store: false,
     stream: true,
-    input: purpose === 'v2' ? [...input, { type: 'compaction_trigger' }] : input,
+    input: purpose === 'v2' ? [...items, { type: 'compaction_trigger' }] : items,
   };
-  return { headers, body, sharedWindow: model.price ? undefined : model.window };
+  return { headers, body, sharedWindow: isLocal ? model.window : undefined };
 }
 
 function buildTools({ kind, options }: RequestInput): object[] | undefined {

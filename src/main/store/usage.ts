@@ -59,4 +59,17 @@ export class UsageLog {
       conversation,
     );
   }
+
+  /** The server's count beside ours, for the newest turn or compaction, if this account made it. */
+  lastComparison(
+    conversation: string,
+    identity: string | null,
+  ): Pick<Measurement, 'reported' | 'estimate'> | undefined {
+    return this.#sql.get(
+      `SELECT input_tokens + output_tokens AS reported, estimate FROM usage WHERE identity = @identity AND id =
+         (SELECT max(id) FROM (SELECT max(id) AS id FROM usage WHERE conversation = @conversation AND purpose = 'turn'
+           UNION ALL SELECT max(id) FROM usage WHERE conversation = @conversation AND purpose = 'compaction'))`,
+      { conversation, identity },
+    );
+  }
 }
