@@ -24,9 +24,17 @@ export function resolveWith<A extends Access | null>(
 ): EffectiveRequest<A> {
   const { model: defaultModel, instructions, contextWindow, compaction = {}, ...rest } = settings.current;
   const model = models.get(access, chosen.model ?? defaultModel);
+  const to = { conversation: chosen.id, identity: access?.identity ?? null };
+  const offers = tools
+    .map((tool) => ({ tool, guidance: tool.offer ? tool.offer(to) : '' }))
+    .filter(({ guidance }) => guidance !== null);
   return {
     conversation: chosen.id,
     access,
+    guidance: offers
+      .map(({ guidance }) => guidance)
+      .join(' ')
+      .trim(),
     window: models.workingWindow(access, model, contextWindow),
     compaction,
     options: {
@@ -35,7 +43,7 @@ export function resolveWith<A extends Access | null>(
       instructions:
         [instructions, chosen.instructions].filter((text) => text?.trim()).join('\n\n') || DEFAULT_INSTRUCTIONS,
       effort: chosen.effort ?? null,
-      tools,
+      tools: offers.map(({ tool }) => tool),
       verbosity: rest.verbosity,
       serviceTier: rest.serviceTier,
       temperature: rest.temperature,

@@ -63,9 +63,10 @@ export class Turn {
 
   /** Each round makes the context smaller or plainer, and spends from the budget, so it ends. */
   async #requestUntilAccepted(): Promise<Item[]> {
-    const effective = resolve(this.#services, this.#conversation);
     for (;;) {
-      await this.#policy.makeRoom(effective);
+      await this.#policy.makeRoom(resolve(this.#services, this.#conversation));
+      // A new checkpoint can change the tools on offer.
+      const effective = resolve(this.#services, this.#conversation);
       try {
         const output = await this.#request(effective);
         this.#policy.noteAccepted();
@@ -80,10 +81,10 @@ export class Turn {
 
   async #request(effective: EffectiveRequest): Promise<Item[]> {
     const { store, clock, provider } = this.#services;
-    const { conversation, access, options } = effective;
+    const { access, options } = effective;
     const { credential, identity } = access;
     const { signal } = this;
-    const { checkpoint, parts } = readContext(store, conversation, identity, clock.now());
+    const { checkpoint, parts } = readContext(store, { ...effective, identity }, clock.now());
     const windowNumber = checkpoint?.windowNumber ?? 0;
     const request = buildRequest({
       kind: credential.kind,

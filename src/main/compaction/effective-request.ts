@@ -11,6 +11,8 @@ export interface EffectiveRequest<A extends Access | null = Access> {
   conversation: string;
   access: A;
   options: RequestOptions;
+  /** What its tools want said once in the window. */
+  guidance: string;
   /** The working window, in tokens. */
   window: number;
   compaction: NonNullable<Settings['compaction']>;

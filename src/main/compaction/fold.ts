@@ -62,7 +62,7 @@ export async function fold(work: Work): Promise<Replacement> {
     if (carried && countItems(carried.items) > capacity / 2)
       carried = { ...carried, items: trimRetained(carried.items, retention) };
     requireRoom(work, carried?.items ?? [], capacity, overflow);
-    const piece = nextPiece(store, { conversation, identity, carried, floor: base?.depth ?? -1, anchor, capacity });
+    const piece = nextPiece(store, { ...route.via, identity, carried, floor: base?.depth ?? -1, anchor, capacity });
     const isLast = piece.end.id === anchor.id && piece.textOffset === 0;
     const left = isLast ? 1 : Math.max(2, estimateWork(services, order, route, scale).requests);
     // The server does not compact a short input in-stream.

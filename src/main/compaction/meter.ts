@@ -6,6 +6,7 @@ import type { Services } from '../services.ts';
 import type { Measurement } from '../store/usage.ts';
 import { type EffectiveRequest, overheadTokens } from './effective-request.ts';
 import type { Store } from '../store/store.ts';
+import { readCircumstances } from '../store/context.ts';
 
 export const AHEAD_SHARE = 0.75;
 const LIMIT_SHARE = 0.9;
@@ -43,8 +44,8 @@ export function readMeter({ store, clock }: Services, effective: EffectiveReques
   const lastUnread = Math.max(anchorDepth, (branches.head(conversation)?.depth ?? 0) - MAX_ENTRIES_READ);
   const unread = branches.totalAt(conversation, lastUnread) - branches.totalAt(conversation, anchorDepth);
   const entries = store.entries.heads(conversation, lastUnread + 1);
-  const reasoningFloor = store.conversations.reasoningFloor(conversation);
-  const { parts } = buildContext({ checkpoint, entries, identity, reasoningFloor, now: clock.now() });
+  const circumstances = readCircumstances(store, { ...effective, identity });
+  const { parts } = buildContext({ ...circumstances, checkpoint, entries, now: clock.now() });
   const estimate = overheadTokens(options) + sumTokens(parts) + unread;
 
   const last = store.usage.lastMeasurement(conversation);
@@ -67,7 +68,7 @@ export function readMeter({ store, clock }: Services, effective: EffectiveReques
   const tokensOf = (source: string): number => sumTokens(parts.filter((part) => part.source === source));
   const fixed = {
     instructions: share(overheadTokens(options) + tokensOf('initial')),
-    pins: 0,
+    pins: share(tokensOf('pin')),
     checkpoint: share(tokensOf('checkpoint')),
   };
   const turns = total - fixed.instructions - fixed.pins - fixed.checkpoint;

@@ -7,6 +7,8 @@ import { cutMiddle } from '../history/retention.ts';
 import { countItem, countItems, countText } from '../history/tokens.ts';
 import type { Place } from '../store/branches.ts';
 import type { Store } from '../store/store.ts';
+import { type ContextQuery, readCircumstances } from '../store/context.ts';
+import type { Pin } from '../history/initial-context.ts';
 
 /** The share of a request that a stubbed output keeps, at its two ends. */
 export const STUB_SHARE = 0.1;
@@ -22,9 +24,7 @@ export interface Piece {
   cuts: Cuts;
 }
 
-export interface PieceQuery {
-  conversation: string;
-  identity: string;
+export interface PieceQuery extends ContextQuery {
   /** The last piece's result, or the checkpoint that the job starts from. */
   carried: Checkpoint | null;
   /** The depth of that starting checkpoint. Nothing at or before it is read. */
@@ -36,12 +36,12 @@ export interface PieceQuery {
 
 /** As many whole turns as fit. A turn that does not fit alone has its last outputs stubbed, or else is split. */
 export function nextPiece(store: Store, query: PieceQuery): Piece {
-  const { conversation, identity, carried, anchor, capacity } = query;
+  const { conversation, carried, anchor, capacity } = query;
   const { branches } = store;
-  const reasoningFloor = store.conversations.reasoningFloor(conversation);
-  const read = (checkpoint: Checkpoint | null, first: number, last: number): Item[] => {
+  const circumstances = readCircumstances(store, query);
+  const read = (checkpoint: Checkpoint | null, first: number, last: number, pins: readonly Pin[] = []): Item[] => {
     const entries = store.entries.range(conversation, first, last);
-    return itemsOf(buildContext({ checkpoint, entries, identity, reasoningFloor }).parts);
+    return itemsOf(buildContext({ ...circumstances, pins, checkpoint, entries }).parts);
   };
   const done = carried?.depth ?? -1;
 
@@ -52,12 +52,15 @@ export function nextPiece(store: Store, query: PieceQuery): Piece {
   }
 
   // The running totals leave out the notes of the date, so the first guess can be a little too large.
-  for (let room = capacity - countItems(carried?.items ?? []); room > 0; room *= 0.9) {
+  // Pins need no folding. They go along only while they fit, so that the request repeats the last turn's cached prefix.
+  let pins = carried?.state === 'piece' ? [] : circumstances.pins;
+  for (let room = capacity - countItems(carried?.items ?? []); room > 0; pins = []) {
     const deepest = branches.deepestWithin(conversation, branches.totalAt(conversation, done) + room);
     const end = deepest >= anchor.depth ? anchor : branches.endOfTurnBefore(branches.at(conversation, deepest + 1));
     if (!end || end.depth <= done) break;
-    const input = read(carried, done + 1, end.depth);
+    const input = read(carried, done + 1, end.depth, pins);
     if (countItems(input) <= capacity) return { input, originals: input, end, textOffset: 0, cuts: {} };
+    if (pins.length === 0) room *= 0.9;
   }
 
   const turnEnd = branches.turnEnd(conversation, branches.at(conversation, done + 1) ?? anchor);

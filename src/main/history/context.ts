@@ -1,13 +1,16 @@
 import type { Checkpoint } from './checkpoints.ts';
 import type { Entry, EntryHead } from './entries.ts';
-import { type Item, inputMessage, toolOutput } from './items.ts';
+import { type Item, toolOutput } from './items.ts';
 import { countItem } from './tokens.ts';
 import { asPlainMessage, isRealUserMessage } from './notes.ts';
+import { InitialContext, type Pin } from './initial-context.ts';
+
+type Source = 'checkpoint' | 'initial' | 'pin' | 'repair';
 
 export type Part<E extends EntryHead = EntryHead> =
   | { source: 'entry'; entry: E; tokens: number }
   /** A `repair` stands in for an output that a tool never gave. */
-  | { source: 'checkpoint' | 'initial' | 'repair'; item: Item; tokens: number };
+  | { source: Source; item: Item; tokens: number };
 
 export interface Context<E extends EntryHead = EntryHead> {
   checkpoint: Checkpoint | null;
@@ -22,6 +25,9 @@ export interface ContextInput<E extends EntryHead> {
   identity: string | null;
   /** Reasoning up to this entry id is left out, since a server rejected some of it. */
   reasoningFloor: number;
+  pins: readonly Pin[];
+  /** What the tools on offer want said once in the window. */
+  guidance: string;
   /** Left out for a compaction, whose input should repeat the turn before it. */
   now?: number;
 }
@@ -38,26 +44,28 @@ export function buildContext<E extends EntryHead>(input: ContextInput<E>): Conte
   const answered = new Set(entries.filter((entry) => entry.kind === 'output').map((entry) => entry.callId));
   const parts = (checkpoint?.items ?? []).map((item) => itemPart<E>('checkpoint', item));
 
-  let day: string | undefined;
-  const noteDate = (time: number, at = parts.length): void => {
-    const next = new Date(time).toDateString();
-    if (next !== day) parts.splice(at, 0, itemPart('initial', inputMessage('developer', `Today is ${next}.`)));
-    day = next;
+  const initial = new InitialContext(input.pins, input.guidance, checkpoint, entries);
+  const supply = (entry: number, time?: number, at = parts.length): void => {
+    const due = initial.due(entry, time);
+    if (due.length > 0) parts.splice(at, 0, ...due.map(({ source, item }) => itemPart<E>(source, item)));
   };
 
   // In the middle of a turn the model expects the compaction's result to come last.
   if (checkpoint?.isMidTurn) {
     const lastUserMessage = checkpoint.items.findLastIndex(isRealUserMessage);
-    noteDate(checkpoint.createdAt, lastUserMessage < 0 ? parts.length - 1 : lastUserMessage);
+    supply(checkpoint.anchor + 1, checkpoint.createdAt, lastUserMessage < 0 ? parts.length - 1 : lastUserMessage);
   }
-  for (const entry of entries) {
-    if (entry.kind === 'user') noteDate(entry.createdAt);
+  for (const [index, entry] of entries.entries()) {
+    // Nothing may come between the items of one response, or between calls and their outputs.
+    const startsResponse = entry.kind !== 'output' && ['user', 'output'].includes(entries[index - 1]?.kind ?? 'user');
+    if (entry.kind === 'user') supply(entry.id, entry.createdAt);
+    else if (startsResponse) supply(entry.id);
     parts.push({ source: 'entry', entry, tokens: entry.tokens });
     if (entry.kind === 'call' && entry.callId && !answered.has(entry.callId)) {
       parts.push(itemPart('repair', toolOutput(entry.callId, NO_OUTPUT)));
     }
   }
-  if (now !== undefined) noteDate(now);
+  if (now !== undefined) supply(Infinity, now);
   return { checkpoint, parts };
 }
 
@@ -78,7 +86,7 @@ function sendable<E extends EntryHead>({ entries, identity, reasoningFloor }: Co
   return kept.reverse();
 }
 
-function itemPart<E extends EntryHead>(source: 'checkpoint' | 'initial' | 'repair', item: Item): Part<E> {
+function itemPart<E extends EntryHead>(source: Source, item: Item): Part<E> {
   return { source, item, tokens: countItem(item) };
 }
 

@@ -1,22 +1,35 @@
 import type { Checkpoint } from '../history/checkpoints.ts';
-import { type Context, buildContext } from '../history/context.ts';
+import { type Context, type ContextInput, buildContext } from '../history/context.ts';
 import type { Entry } from '../history/entries.ts';
 import type { Store } from './store.ts';
 
-export function readContext(store: Store, conversation: string, identity: string | null, now: number): Context<Entry> {
-  const checkpoint = store.checkpoints.deepest(conversation, identity);
-  const entries = store.entries.range(conversation, (checkpoint?.depth ?? -1) + 1);
-  return buildContext({
-    checkpoint,
-    entries,
+export interface ContextQuery {
+  conversation: string;
+  identity: string | null;
+  guidance: string;
+}
+
+/** All that the context builder takes besides a checkpoint and the entries after it. */
+export function readCircumstances(
+  store: Store,
+  { conversation, identity, guidance }: ContextQuery,
+): Omit<ContextInput<Entry>, 'checkpoint' | 'entries'> {
+  return {
     identity,
-    now,
+    guidance,
+    pins: store.pins.list(conversation),
     reasoningFloor: store.conversations.reasoningFloor(conversation),
-  });
+  };
+}
+
+export function readContext(store: Store, query: ContextQuery, now: number): Context<Entry> {
+  const checkpoint = store.checkpoints.deepest(query.conversation, query.identity);
+  const entries = store.entries.range(query.conversation, (checkpoint?.depth ?? -1) + 1);
+  return buildContext({ ...readCircumstances(store, query), checkpoint, entries, now });
 }
 
 /**
- * Names all that the context builder is given for a prefix, without reading it: a finished entry never changes, and
+ * Names the history that the context builder is given for a prefix, without reading it: a finished entry never changes, and
  * there is only one path from the root to the anchor.
  */
 export function fingerprint(store: Store, conversation: string, identity: string, anchor: number): string {

@@ -116,6 +116,16 @@ const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX checkpoint_by_depth ON checkpoint (conversation, state, depth);
 
+  CREATE TABLE pin (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    conversation TEXT NOT NULL REFERENCES conversation ON DELETE CASCADE,
+    entry INTEGER,
+    author TEXT NOT NULL,
+    after INTEGER NOT NULL,
+    text TEXT NOT NULL,
+    UNIQUE (conversation, entry)
+  ) STRICT;
+
   -- Each try at compacting. The tokens are those of the whole context.
   CREATE TABLE attempt (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

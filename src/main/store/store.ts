@@ -13,6 +13,7 @@ import { Sql } from './sql.ts';
 import { UsageLog } from './usage.ts';
 import { Attempts } from './attempts.ts';
 import { Attachments } from './attachments.ts';
+import { Pins } from './pins.ts';
 
 /** A host holds the data folder's lock while it is open. A command takes it only to migrate. */
 export type Role = 'host' | 'command';
@@ -25,6 +26,7 @@ export class Store {
   readonly entries: Entries;
   readonly checkpoints: Checkpoints;
   readonly attempts: Attempts;
+  readonly pins: Pins;
   readonly usage: UsageLog;
   readonly meta: Meta;
   readonly #unlock: (() => void) | null;
@@ -37,6 +39,7 @@ export class Store {
     this.entries = new Entries(this.sql, this.branches, this.conversations, this.attachments);
     this.checkpoints = new Checkpoints(this.sql, this.conversations);
     this.attempts = new Attempts(this.sql);
+    this.pins = new Pins(this.sql);
     this.usage = new UsageLog(this.sql);
     this.meta = new Meta(this.sql);
     this.#unlock = unlock;

@@ -1,6 +1,11 @@
 import type { ToolSpec } from '../provider/request.ts';
 
 export interface Tool extends ToolSpec {
+  /**
+   * Null keeps it out of this conversation's requests; otherwise, what the initial context should say of it. So as not
+   * to spoil the prompt cache, the answer changes only with the checkpoint or a setting. The default is ''.
+   */
+  offer?(to: { conversation: string; identity: string | null }): string | null;
   /** Returns the output for the model. What it throws is reported to the model too. */
   run(input: unknown, call: { conversation: string; signal: AbortSignal }): Promise<string> | string;
 }

@@ -1,6 +1,7 @@
 import { PleatError } from '../../../shared/errors.ts';
 import type { Item } from '../../history/items.ts';
 import type { StrategyInput } from './strategy.ts';
+import { isNote } from '../../history/notes.ts';
 
 const RETAINED_TOKENS = 64_000;
 
@@ -19,7 +20,7 @@ export async function v1({ input, send }: StrategyInput): Promise<Item[]> {
     output.filter((item) => 'call_id' in item && item.call_id === callId).length === 2;
   // The initial context is supplied anew in each window, and kept reasoning may have lost its partner.
   return output.filter((item) => {
-    if (item.type === 'message') return item.role !== 'developer';
+    if (item.type === 'message') return item.role !== 'developer' && !isNote(item, 'pin');
     return 'call_id' in item ? isPaired(item.call_id) : item.type === 'compaction';
   });
 }

@@ -1,0 +1,58 @@
+import type { Checkpoint } from './checkpoints.ts';
+import type { EntryHead } from './entries.ts';
+import { type InputMessage, fullTextOf, inputMessage } from './items.ts';
+import { isRealUserMessage, note } from './notes.ts';
+
+export interface Pin {
+  id: number;
+  /** The pinned message. Null for a note. */
+  entry: number | null;
+  author: 'user' | 'assistant' | 'note';
+  text: string;
+  /** The head when it was pinned. It is sent after that, which leaves the cached prefix alone. */
+  after: number;
+}
+
+export interface Supplied {
+  source: 'initial' | 'pin';
+  item: InputMessage;
+}
+
+const PIN_LABELS = { user: 'A message of the user', assistant: 'A reply of yours', note: 'A note by the user' };
+
+export function pinMessage({ author, text }: Pick<Pin, 'author' | 'text'>): InputMessage {
+  return note('pin', `${PIN_LABELS[author]}:\n${text}`);
+}
+
+/** The text that the app supplies once in a window, handed out as the context reaches the place for it. */
+export class InitialContext {
+  #pins: Pin[];
+  #guidance: string;
+  #day: string | undefined;
+
+  constructor(pins: readonly Pin[], guidance: string, checkpoint: Checkpoint | null, entries: readonly EntryHead[]) {
+    const live = new Set(pins.length > 0 ? entries.map(({ id }) => id) : []);
+    const retained = new Set(pins.length > 0 ? checkpoint?.items.filter(isRealUserMessage).map(fullTextOf) : []);
+    const isVerbatim = ({ entry, author, text }: Pin): boolean =>
+      live.has(entry ?? 0) || (author === 'user' && retained.has(text));
+    this.#pins = pins.filter((pin) => !isVerbatim(pin));
+    this.#guidance = guidance;
+  }
+
+  /** What is due before the entry with this id. The date is given only where there is a time for it. */
+  due(entry: number, time?: number): Supplied[] {
+    const supplied: Supplied[] = [];
+    const day = time === undefined ? this.#day : new Date(time).toDateString();
+    if (day !== this.#day) {
+      supplied.push({
+        source: 'initial',
+        item: inputMessage('developer', `Today is ${day}. ${this.#guidance}`.trimEnd()),
+      });
+      this.#day = day;
+      this.#guidance = '';
+    }
+    for (const pin of this.#pins) if (pin.after < entry) supplied.push({ source: 'pin', item: pinMessage(pin) });
+    if (supplied.length > 0) this.#pins = this.#pins.filter((pin) => pin.after >= entry);
+    return supplied;
+  }
+}
