@@ -8,7 +8,9 @@ import { PlainText } from '../markdown/PlainText.tsx';
 import { Button } from '../ui/Button.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { report } from '../ui/notices.ts';
+import { Attachments } from './Attachments.tsx';
 import { Editor, startEditing, useIsEditing } from './Editor.tsx';
+import { Foreign } from './Foreign.tsx';
 
 /** A message past twice either of these is clamped to them, so that Show more always has much to show. */
 const CLAMP_LENGTH = 750;
@@ -42,10 +44,16 @@ export const Entry = memo(function Entry({ conversation, row, isLast, isReplying
       {row.kind === 'reasoning' && (
         <Reasoning conversation={conversation} row={row} isThinking={isLast && isReplying} />
       )}
+      {row.kind === 'foreign' && (
+        <Foreign row={row}>
+          <Standing conversation={conversation} row={row} />
+        </Foreign>
+      )}
+      {row.kind === 'user' && row.attachments && <Attachments attachments={row.attachments} />}
       {row.kind === 'assistant' && <Markdown text={row.text} isStreaming={isStreaming} />}
       {row.kind === 'user' &&
-        (isEditing ? <Editor conversation={conversation} entry={row.id} /> : <Bubble text={row.text} />)}
-      {row.kind !== 'reasoning' && (
+        (isEditing ? <Editor conversation={conversation} entry={row.id} /> : row.text && <Bubble text={row.text} />)}
+      {(row.kind === 'user' || row.kind === 'assistant') && (
         <div className="entry-foot" hidden={isEditing} data-is-last={isLast || undefined}>
           {!isStreaming && <Foot conversation={conversation} row={row} canRetry={canRetry && !isReplying} />}
         </div>
