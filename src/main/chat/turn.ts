@@ -12,25 +12,31 @@ import { Reply } from './reply.ts';
 import { resolve } from './resolve.ts';
 import type { Jobs } from '../compaction/jobs.ts';
 import { Policy } from '../compaction/policy.ts';
-import { Recovery } from '../compaction/recovery.ts';
+import { prepareAhead } from '../compaction/ahead.ts';
+import { shedEncrypted } from '../compaction/recovery.ts';
 
 /** Answers the head of a conversation: a request, then the tools that it calls, until the model has no more to call. */
 export class Turn {
   readonly #services: Services;
+  readonly #jobs: Jobs;
   readonly #conversation: string;
   readonly #controller = new AbortController();
   readonly #budget = new Budget();
   readonly #policy: Policy;
-  readonly #recovery: Recovery;
   #waitingFor: string | null = null;
   reply: Reply | undefined;
 
   constructor(services: Services, jobs: Jobs, conversation: string, choice?: Choice) {
     this.#services = services;
+    this.#jobs = jobs;
     this.#conversation = conversation;
-    const waitFor = (words: string | null): void => this.#waitFor(words);
-    this.#policy = new Policy(services, jobs, { signal: this.signal, budget: this.#budget, choice, waitFor });
-    this.#recovery = new Recovery(services);
+    this.#policy = new Policy(services, jobs, {
+      signal: this.signal,
+      budget: this.#budget,
+      choice,
+      resolve: () => resolve(services, conversation),
+      waitFor: (words) => this.#waitFor(words),
+    });
   }
 
   get signal(): AbortSignal {
@@ -55,7 +61,7 @@ export class Turn {
   /** Called once the turn has ended well. Whatever stops it here will be met, and told, at the limit. */
   prepareAhead(): void {
     try {
-      this.#policy.prepareAhead(resolve(this.#services, this.#conversation));
+      prepareAhead(this.#services, this.#jobs, resolve(this.#services, this.#conversation), this.#budget);
     } catch (error) {
       if (!(error instanceof PleatError)) throw error;
     }
@@ -64,9 +70,7 @@ export class Turn {
   /** Each round makes the context smaller or plainer, and spends from the budget, so it ends. */
   async #requestUntilAccepted(): Promise<Item[]> {
     for (;;) {
-      await this.#policy.makeRoom(resolve(this.#services, this.#conversation));
-      // A new checkpoint can change the tools on offer.
-      const effective = resolve(this.#services, this.#conversation);
+      const effective = await this.#policy.makeRoom();
       try {
         const output = await this.#request(effective);
         this.#policy.noteAccepted();
@@ -74,7 +78,7 @@ export class Turn {
       } catch (error) {
         if (this.reply?.lastEntry !== undefined) throw error;
         if (hasCode(error, 'overflow')) this.#policy.noteOverflow(effective, error);
-        else if (!hasCode(error, 'encrypted-rejected') || !this.#recovery.shed(effective)) throw error;
+        else if (!hasCode(error, 'encrypted-rejected') || !shedEncrypted(this.#services, effective)) throw error;
       }
     }
   }

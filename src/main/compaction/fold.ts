@@ -86,7 +86,7 @@ export async function fold(work: Work): Promise<Replacement> {
     cuts = addCuts(cuts, piece.cuts);
     // An API key that works for a ChatGPT account keeps its own copy, so that its next job need not start over.
     if (!isLast || identity !== order.effective.access.identity)
-      carried = savePiece(work, piece, { strategy, items, cuts });
+      carried = savePiece(work, base, piece, { strategy, items, cuts });
     if (isLast) return { strategy, items, cuts: addCuts(cuts, { shortenedMessages: countShortened(items) }) };
     number++;
   }
@@ -153,14 +153,17 @@ async function send(work: Work, purpose: Purpose, input: readonly Item[], window
 
 function savePiece(
   { services: { store, clock }, route: { via } }: Work,
+  base: Checkpoint | null,
   piece: Piece,
   result: Replacement,
 ): Checkpoint | null {
   const { conversation } = via;
   const { identity } = via.access;
   return store.write(() => {
+    // Its fingerprint must name the checkpoint that it was really made from.
+    if (store.checkpoints.deepestRow(conversation, identity)?.id !== base?.id)
+      throw new PleatError('conflict', CHANGED);
     store.checkpoints.dropUnapplied(conversation, 'piece', identity);
-    const base = store.checkpoints.deepest(conversation, identity);
     const id = store.checkpoints.add(conversation, {
       ...result,
       anchor: piece.end.id,

@@ -1,18 +1,14 @@
 import type { AttemptStatus } from '../../shared/compaction.ts';
 import { type Choice, PleatError, hasCode, toProblem } from '../../shared/errors.ts';
 import type { Checkpoint } from '../history/checkpoints.ts';
-import { inputMessage } from '../history/items.ts';
-import { countImages, countItems } from '../history/tokens.ts';
 import type { Services } from '../services.ts';
-import { fingerprint } from '../store/context.ts';
 import { commit, findPrepared } from './commit.ts';
-import { startingPoint } from './estimate.ts';
-import { CHANGED, type Replacement, type Work, fold } from './fold.ts';
+import { CHANGED } from './fold.ts';
 import { readMeter } from './meter.ts';
 import type { Order, Progress } from './order.ts';
-import { tokensUpTo } from './plan.ts';
-import { Recovery } from './recovery.ts';
-import { type Route, chooseRoute, fallBack, forgetRefusal, isNative, needsModel } from './route.ts';
+import { prepare } from './prepare.ts';
+import { shedEncrypted } from './recovery.ts';
+import { type Route, chooseRoute, fallBack, isNative } from './route.ts';
 
 /**
  * The skeleton that every strategy runs in. Returns the checkpoint that it applied, or null for one prepared ahead.
@@ -22,7 +18,6 @@ export async function runJob(services: Services, firstOrder: Order, progress: Pr
   const { store, clock } = services;
   const { effective } = firstOrder;
   const { conversation } = effective;
-  const recovery = new Recovery(services);
   let revision = store.conversations.revision(conversation);
   let hasAskedHooks = false;
 
@@ -69,7 +64,7 @@ export async function runJob(services: Services, firstOrder: Order, progress: Pr
       }
       finish(hasCode(error, 'conflict') ? 'conflict' : 'failed', error);
       const wasUnchanged = store.conversations.revision(conversation) === revision;
-      if (hasCode(error, 'encrypted-rejected') && wasUnchanged && recovery.shed(route.via)) {
+      if (hasCode(error, 'encrypted-rejected') && wasUnchanged && shedEncrypted(services, route.via)) {
         revision = store.conversations.revision(conversation);
         // Unasked work goes back to its turn, which weighs the larger job that this has become.
         if (order.trigger === 'manual') continue;
@@ -99,59 +94,6 @@ async function askHooks(
   if (stopReason) throw new PleatError('hook-stopped', `A hook stopped the compaction: ${stopReason}`);
   if (!store.branches.find(effective.conversation, anchor.id)) throw new PleatError('conflict', CHANGED);
   if (running) progress.report({ phase: 'preparing' });
-}
-
-/** Makes the replacement and stores it unapplied, so that a failed commit wastes nothing. */
-async function prepare(work: Work): Promise<void> {
-  const { services, order, route, scale } = work;
-  const { store, clock } = services;
-  const { effective, anchor } = order;
-  const { conversation } = effective;
-  const { identity } = effective.access;
-  const base = store.checkpoints.deepest(conversation, identity);
-  const inputHash = fingerprint(store, conversation, identity, anchor.id);
-  const tokensBefore = Math.round(tokensUpTo(store, effective, anchor) * scale);
-
-  const { strategy, items, cuts } = needsModel(route.strategy) ? await fold(work) : withoutModel(work);
-  work.progress.signal.throwIfAborted();
-  work.progress.report({ phase: 'saving' });
-  const maker = route.via.access.identity;
-  store.write(() => {
-    forgetRefusal(services, route);
-    store.checkpoints.dropUnapplied(conversation, 'prepared', identity);
-    const tokensAfter = Math.round(countItems(items) * scale);
-    const checkpoint = store.checkpoints.add(conversation, {
-      anchor: anchor.id,
-      state: 'prepared',
-      previous: base?.id ?? null,
-      windowNumber: (base?.windowNumber ?? 0) + 1,
-      // A skip is this account's stopgap, and must not displace another's real checkpoint.
-      identity: isNative(strategy) || strategy === 'skip' ? identity : null,
-      madeBy: maker === identity ? null : maker,
-      inputHash,
-      strategy,
-      model: route.via.options.model.id,
-      isMidTurn: order.phase === 'mid_turn' && strategy !== 'skip',
-      textOffset: 0,
-      tokensBefore,
-      tokensAfter,
-      cuts,
-      createdAt: clock.now(),
-      items,
-    });
-    const retainedImages = items.reduce((sum, item) => sum + countImages(item), 0);
-    store.attempts.setResult(work.attempt, { checkpoint, freedTokens: tokensBefore - tokensAfter, retainedImages });
-  });
-}
-
-function withoutModel({ services, order, route }: Work): Replacement {
-  if (route.strategy === 'fresh') return { strategy: 'fresh', items: [], cuts: {} };
-  const start = startingPoint(services, order, route);
-  // What is already folded stays, unless it was made for a much larger window.
-  const kept = start && countItems(start.items) < order.effective.window / 3 ? start : null;
-  const skippedMessages = order.anchor.totalMessages - (kept?.messages ?? 0);
-  const gap = inputMessage('developer', `${skippedMessages} messages of this conversation are left out here, unread.`);
-  return { strategy: 'skip', items: [...(kept?.items ?? []), gap], cuts: { skippedMessages } };
 }
 
 function choicesAfter(services: Services, { effective }: Order, { strategy, via }: Route, error: PleatError): Choice[] {

@@ -34,6 +34,16 @@ export class Jobs {
     return slot?.job.status === 'running' ? slot : undefined;
   }
 
+  /** Whether the job under way is working ahead for another account or branch than this request's. */
+  isWorkingInVain({ conversation, access }: EffectiveRequest): boolean {
+    const order = this.#slots.get(conversation)?.order;
+    if (order?.trigger !== 'ahead') return false;
+    return (
+      order.effective.access.identity !== access.identity ||
+      !this.#services.store.branches.find(conversation, order.anchor.id)
+    );
+  }
+
   startManual(effective: EffectiveRequest, { upTo, strategy, focus }: ManualOptions): Job {
     const running = this.running(effective.conversation)?.job;
     if (running && running.trigger !== 'ahead')

@@ -51,14 +51,17 @@ export function tailTokens(window: number): number {
 }
 
 /**
- * Folds all but the newest whole turns that fit the tail, and at least one turn. A message that waits for its reply is
- * never folded, and does not count against the tail.
+ * Folds all but the newest whole turns that fit the tail, and at least one turn. What follows `last` is never folded,
+ * and does not count against the tail.
  */
-export function planAutoAnchor(store: Store, effective: EffectiveRequest, tail: number): Place | undefined {
+export function planAutoAnchor(
+  store: Store,
+  effective: EffectiveRequest,
+  tail: number,
+  last = store.branches.head(effective.conversation),
+): Place | undefined {
   const { branches } = store;
   const { conversation } = effective;
-  const head = branches.head(conversation);
-  const last = head?.kind === 'user' ? branches.endOfTurnBefore(head) : head;
   const floor = compactedDepth(store, effective);
   if (!last || last.depth <= floor) return undefined;
   const firstInTail = branches.deepestWithin(conversation, last.totalTokens - tail - 1) + 1;
