@@ -68,7 +68,7 @@ function Chip(file: Stored): ReactNode {
   );
 }
 
-/** Its frame has a fixed size, so nothing moves when the picture arrives. */
+/** Its frame has a fixed height, so nothing moves when the picture arrives. */
 function Thumbnail(file: Stored): ReactNode {
   const { id } = file;
   const { name, mime } = file.attachment;

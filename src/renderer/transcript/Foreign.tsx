@@ -26,8 +26,8 @@ export function Foreign({ row, children }: { row: EntryRow; children: ReactNode 
           <span>{label}</span>
           {text && <ChevronRight size={14} />}
         </button>
-        {/* A label with a name in it says enough. */}
-        {!isOpen && !label.includes(': ') && (
+        {/* A picture, or a label with a name in it, says enough. */}
+        {!isOpen && !attachments && !label.includes(': ') && (
           <span className="foreign-glimpse" aria-hidden="true">
             {glimpse(text, language)}
           </span>
