@@ -1,15 +1,11 @@
+import { normalise } from '../../shared/words.ts';
 import { type EntryItem, fullTextOf } from '../history/items.ts';
 import type { Sql } from './sql.ts';
 
-const UNSPACED_SCRIPTS = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}]/gu;
-
-/**
- * The tokenizer takes a run of Chinese for one word, so each character is set apart. The index keeps no copy of the
- * text: removing an entry needs the same result again, so a change here needs a migration that rebuilds the index.
- */
+/** The index keeps no copy of the text, so removing an entry needs the same result again. */
 function indexedText(item: EntryItem): string {
   const isSearchable = item.type === 'message' || (item.type === 'foreign' && item.author !== null);
-  return isSearchable ? fullTextOf(item).replace(UNSPACED_SCRIPTS, ' $& ') : '';
+  return isSearchable ? normalise(fullTextOf(item)) : '';
 }
 
 export function addToIndex(sql: Sql, entry: number, item: EntryItem): void {

@@ -168,8 +168,10 @@ const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX usage_by_purpose ON usage (conversation, purpose);
 
-  -- Its rowid is the entry's id.
-  CREATE VIRTUAL TABLE entry_index USING fts5 (text, content = '', tokenize = 'porter unicode61 remove_diacritics 2');
+  -- Its rowid is the entry's id. Marks are parts of words, or Indic scripts would break at each vowel sign.
+  CREATE VIRTUAL TABLE entry_index USING fts5 (
+    text, content = '', tokenize = "unicode61 remove_diacritics 2 categories 'L* N* M* So'"
+  );
   INSERT INTO entry_index (entry_index, rank) VALUES ('secure-delete', 1);
   `,
 ];
