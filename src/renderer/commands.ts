@@ -1,6 +1,7 @@
 import type { CommandId } from '../shared/commands.ts';
 import type { Conversation } from '../shared/conversations.ts';
-import { isCompacting, useJobs } from './compaction/jobs.ts';
+import { runningJob, useJobs } from './compaction/jobs.ts';
+import { togglePanel, usePanel } from './context/panel.ts';
 import { changeCurrent, openConversation, useCurrent } from './conversations/current.ts';
 import { openDialog, useDialog } from './dialogs.ts';
 import { engine } from './engine.ts';
@@ -21,13 +22,18 @@ const HANDLERS: Record<CommandId, Handler> = {
     obstacle: () => useDialog.getState() && 'Close the dialog first.',
   },
   settings: { run: () => openDialog({ name: 'settings', section: 'general' }) },
-  compact: inConversation(
-    ({ id }) => engine.compaction.start({ conversation: id }),
-    ({ id }) => (isCompacting(useJobs.getState(), id) ? 'This conversation is already being compacted.' : null),
-  ),
+  compact: {
+    ...inConversation(
+      ({ id }, focus) => engine.compaction.start({ conversation: id, focus: focus || undefined }),
+      whileCompacting,
+    ),
+    usesArgument: true,
+  },
+  summarize: inConversation((conversation) => openDialog({ name: 'summary', conversation }), whileCompacting),
+  fresh: inConversation((conversation) => openDialog({ name: 'fresh', conversation }), whileCompacting),
   'cancel-compaction': inConversation(
     ({ id }) => engine.compaction.cancel({ conversation: id }),
-    ({ id }) => (isCompacting(useJobs.getState(), id) ? null : 'No compaction is running here.'),
+    ({ id }) => (runningJob(useJobs.getState(), id) ? null : 'No compaction is running here.'),
   ),
   stop: inConversation(
     ({ id }) => engine.chat.stop({ conversation: id }),
@@ -52,6 +58,7 @@ const HANDLERS: Record<CommandId, Handler> = {
     ...inConversation(() => changeCurrent({ transcriptMode: isExpanded() ? 'placeholder' : 'expanded' })),
     isChecked: isExpanded,
   },
+  'toggle-panel': { ...inConversation(togglePanel), isChecked: () => usePanel.getState().isOpen },
 };
 
 export const COMMAND_IDS = Object.keys(HANDLERS) as CommandId[];
@@ -88,7 +95,7 @@ export function isChecked(id: CommandId): boolean {
 
 /** Calls the listener whenever `isEnabled` or `isChecked` may have a new answer. */
 export function onCommandsChange(listener: () => void): () => void {
-  const subscriptions = [useCurrent, useJobs, useDialog].map((store) => store.subscribe(listener));
+  const subscriptions = [useCurrent, useJobs, useDialog, usePanel].map((store) => store.subscribe(listener));
   return () => subscriptions.forEach((unsubscribe) => unsubscribe());
 }
 
@@ -106,6 +113,12 @@ function inConversation(
       return conversation ? (obstacle?.(conversation) ?? null) : 'This conversation is empty. Send a message first.';
     },
   };
+}
+
+/** A job that is only working ahead gives way. */
+function whileCompacting({ id }: Conversation): string | null {
+  const job = runningJob(useJobs.getState(), id);
+  return job && job.trigger !== 'ahead' ? 'This conversation is already being compacted.' : null;
 }
 
 function isExpanded(): boolean {

@@ -6,7 +6,7 @@ export type SettingsSection = 'general' | 'compaction' | 'hooks' | 'accounts';
 export type OpenDialog =
   | { name: 'settings'; section: SettingsSection }
   | { name: 'instructions' }
-  | { name: 'rename' | 'delete'; conversation: ConversationSummary };
+  | { name: 'rename' | 'delete' | 'summary' | 'fresh'; conversation: ConversationSummary };
 
 export const useDialog = create<OpenDialog | null>(() => null);
 

@@ -13,6 +13,8 @@ export const COMMANDS = {
   'new-conversation': { label: 'New conversation', menu: 'File', shortcut: 'CmdOrCtrl+N', slash: 'new' },
   settings: { label: 'Settings…', menu: 'File', shortcut: 'CmdOrCtrl+,', slash: 'settings' },
   compact: { label: 'Compact', menu: 'Conversation', shortcut: 'CmdOrCtrl+Shift+K', slash: 'compact' },
+  summarize: { label: 'Compact with a summary…', menu: 'Conversation' },
+  fresh: { label: 'Start fresh…', menu: 'Conversation', slash: 'fresh' },
   'cancel-compaction': { label: 'Cancel compaction', menu: 'Conversation' },
   stop: { label: 'Stop', menu: 'Conversation', shortcut: 'CmdOrCtrl+.' },
   retry: { label: 'Retry', menu: 'Conversation', slash: 'retry' },
@@ -20,6 +22,7 @@ export const COMMANDS = {
   rename: { label: 'Rename…', menu: 'Conversation', slash: 'rename' },
   delete: { label: 'Delete…', menu: 'Conversation' },
   'toggle-transcript': { label: 'Show compacted messages', menu: 'View', shortcut: 'CmdOrCtrl+Shift+E' },
+  'toggle-panel': { label: 'Context panel', menu: 'View', shortcut: 'CmdOrCtrl+Shift+H', slash: 'context' },
 } as const satisfies Record<string, Command>;
 
 export type CommandId = keyof typeof COMMANDS;

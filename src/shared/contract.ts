@@ -1,6 +1,7 @@
 import { type ContractRouterClient, eventIterator, oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import { SIGN_IN_METHODS, type Account, type AccountList, type SignInStep } from './accounts.ts';
+import type { AttemptPage, Overview } from './analytics.ts';
 import { type Job, STRATEGIES } from './compaction.ts';
 import type { Conversation, ConversationSummary, Meter } from './conversations.ts';
 import type { EngineEvent } from './events.ts';
@@ -129,6 +130,14 @@ export const contract = {
     upload: oc.input(z.object({ upload: z.uuid(), file: z.int(), name: z.string(), chunk: z.instanceof(Blob) })),
     /** Removes an upload that will not be run. */
     discard: oc.input(z.object({ upload: z.uuid() })),
+  },
+
+  analytics: {
+    overview: oc.input(conversation).output(type<Overview>()),
+    /** `before` is the last attempt of the page before. */
+    attempts: oc
+      .input(conversation.extend({ before: z.int().optional(), limit: z.int().min(1).max(500) }))
+      .output(type<AttemptPage>()),
   },
 
   accounts: {

@@ -3,7 +3,9 @@ import type { contract } from '../../shared/contract.ts';
 import { findAccess, resolve, resolveWith } from '../chat/resolve.ts';
 import { describeMeter } from '../compaction/notices.ts';
 import { restoreCheckpoint } from '../compaction/recovery.ts';
+import { IMPLEMENTATIONS } from '../provider/request.ts';
 import { publishConversation } from '../services.ts';
+import { readAttempts, readOverview } from '../store/analytics.ts';
 import { readPage } from '../store/transcript.ts';
 import { type Parts, api, withWireErrors } from './base.ts';
 import { PleatError } from '../../shared/errors.ts';
@@ -83,6 +85,20 @@ function compactionRoutes(parts: Parts): EngineRouter['compaction'] {
   };
 }
 
+function analyticsRoutes({ store }: Parts): EngineRouter['analytics'] {
+  const implementations: Partial<Record<string, string>> = IMPLEMENTATIONS;
+  return {
+    overview: api.analytics.overview.handler(({ input }) => readOverview(store.sql, input.conversation)),
+    attempts: api.analytics.attempts.handler(({ input: { conversation, before, limit } }) => {
+      const found = readAttempts(store.sql, conversation, limit + 1, before);
+      const attempts = found
+        .slice(0, limit)
+        .map((attempt) => ({ ...attempt, implementation: implementations[attempt.strategy] ?? null }));
+      return { attempts, hasOlder: found.length > limit };
+    }),
+  };
+}
+
 function accountRoutes(parts: Parts): EngineRouter['accounts'] {
   const { accounts, models } = parts;
   const routes = api.accounts;
@@ -110,6 +126,7 @@ export function createRouter(parts: Parts): EngineRouter {
     conversations: conversationRoutes(parts),
     transcript: transcriptRoutes(parts),
     compaction: compactionRoutes(parts),
+    analytics: analyticsRoutes(parts),
     accounts: accountRoutes(parts),
     drafts: {
       get: api.drafts.get.handler(({ input }) => store.conversations.draft(input.conversation)),

@@ -1,6 +1,6 @@
-import { Check, CircleAlert, CircleSlash } from 'lucide-react';
+import { Check, CircleAlert, CircleHelp, CircleSlash } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import type { Job, JobPhase } from '../../shared/compaction.ts';
+import { type Job, type JobPhase, STRATEGY_LABELS } from '../../shared/compaction.ts';
 import { openConversation, titleOf, useCurrent } from '../conversations/current.ts';
 import { engine } from '../engine.ts';
 import { Button } from '../ui/Button.tsx';
@@ -8,6 +8,7 @@ import { formatElapsed, formatTokens } from '../../shared/format.ts';
 import { keepFocus } from '../ui/keys.ts';
 import { report } from '../ui/notices.ts';
 import { Toast } from '../ui/Toast.tsx';
+import { Choices, isQuestion } from './Choices.tsx';
 import './compaction.css';
 
 const LINGER_MS = 12_000;
@@ -44,13 +45,13 @@ export function JobToast({ job }: { job: Job }): ReactNode {
     <Toast
       aria-label={`Compaction of ${titleOf(job)}`}
       icon={iconOf(job)}
-      isError={status === 'failed'}
+      isError={status === 'failed' && !isAsking(job)}
       onDismiss={status === 'running' ? undefined : () => act('dismiss', conversation)}
       onPointerEnter={() => setHeld(true)}
       onPointerLeave={() => setHeld(false)}
     >
       <p className="job-headline">
-        <strong>{HEADLINES[status]}</strong>
+        <strong>{headlineOf(job)}</strong>
         {status === 'running' && (
           <span role="timer" aria-live="off">
             {formatElapsed(job.elapsedMs)}
@@ -63,20 +64,21 @@ export function JobToast({ job }: { job: Job }): ReactNode {
         </button>
       )}
       <p className="job-state">{stateOf(job)}</p>
+      {job.notes.map((note) => (
+        <p key={note} className="job-note">
+          {note}
+        </p>
+      ))}
       {job.status === 'failed' && job.problem.detail && <p className="toast-detail">{job.problem.detail}</p>}
       {status === 'running' && (
         <Button onMouseDown={keepFocus} onClick={() => act('cancel', conversation)}>
           Cancel compaction
         </Button>
       )}
-      {job.status === 'failed' && job.problem.choices?.includes('apply-anyway') && (
-        <Button
-          variant="primary"
-          onMouseDown={keepFocus}
-          onClick={() => void engine.compaction.choose({ conversation, choice: 'apply-anyway' }).catch(report)}
-        >
-          Apply anyway
-        </Button>
+      {job.status === 'failed' && (
+        <div className="job-choices">
+          <Choices problem={job.problem} onChoose={(choice) => engine.compaction.choose({ conversation, choice })} />
+        </div>
       )}
     </Toast>
   );
@@ -86,7 +88,22 @@ function act(action: 'cancel' | 'dismiss', conversation: string): void {
   engine.compaction[action]({ conversation }).catch(report);
 }
 
-function iconOf({ status, elapsedMs }: Job): ReactNode {
+function isAsking(job: Job): boolean {
+  return job.status === 'failed' && isQuestion(job.problem);
+}
+
+function headlineOf(job: Job): string {
+  const { status, trigger, strategy } = job;
+  if (isAsking(job)) return 'Compaction paused';
+  if (status === 'done' && strategy === 'skip') return 'Earlier messages skipped';
+  if (status === 'running' && trigger === 'ahead') return 'Preparing ahead';
+  const isAutomatic = trigger === 'auto' && (status === 'running' || status === 'done');
+  return isAutomatic ? `${HEADLINES[status]} automatically` : HEADLINES[status];
+}
+
+function iconOf(job: Job): ReactNode {
+  const { status, elapsedMs } = job;
+  if (isAsking(job)) return <CircleHelp size={16} />;
   // The key restarts the animation, so the dot beats only while heartbeats really arrive.
   if (status === 'running') return <span key={elapsedMs} className="job-heartbeat" />;
   const Icon = { done: Check, prepared: Check, cancelled: CircleSlash, failed: CircleAlert }[status];
@@ -94,7 +111,13 @@ function iconOf({ status, elapsedMs }: Job): ReactNode {
 }
 
 function stateOf(job: Job): string {
-  if (job.status === 'running') return PHASES[job.phase];
-  if (job.status === 'done') return `${formatTokens(job.tokensBefore)} → ${formatTokens(job.tokensAfter)} tokens`;
-  return job.status === 'failed' ? job.problem.message : 'Nothing was changed.';
+  if (job.status === 'failed') return job.problem.message;
+  if (job.status === 'cancelled')
+    return job.piece && job.piece.number > 1 ? 'The finished parts are kept for next time.' : 'Nothing was changed.';
+  const strategy = STRATEGY_LABELS[job.strategy];
+  if (job.status === 'done')
+    return `${formatTokens(job.tokensBefore)} → ${formatTokens(job.tokensAfter)} tokens · ${strategy}`;
+  if (job.status === 'prepared') return `Ready for when the limit is reached · ${strategy}`;
+  const piece = job.piece && job.phase === 'requesting' && `Part ${job.piece.number} of about ${job.piece.count}`;
+  return `${piece || PHASES[job.phase]} · ${strategy}`;
 }

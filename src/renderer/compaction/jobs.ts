@@ -6,8 +6,14 @@ import { report } from '../ui/notices.ts';
 /** The last job of each conversation that has one. */
 export const useJobs = create<Job[]>(() => []);
 
-export function isCompacting(jobs: Job[], conversation: string | null): boolean {
-  return jobs.some((job) => job.conversation === conversation && job.status === 'running');
+export function runningJob(jobs: Job[], conversation: string | null): Job | undefined {
+  return jobs.find((job) => job.conversation === conversation && job.status === 'running');
+}
+
+/** Work ahead of need stays in the context bar and the history, unless it has news. A rebuild is taken up by its turn. */
+export function needsToast(job: Job): boolean {
+  if (job.status === 'failed') return job.trigger !== 'ahead' && job.problem.code !== 'rebuilding';
+  return job.trigger !== 'ahead' || job.notes.length > 0;
 }
 
 export function followJobs(): void {

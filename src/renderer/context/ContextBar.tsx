@@ -1,10 +1,16 @@
-import { FoldVertical } from 'lucide-react';
+import { Check, FoldVertical, X } from 'lucide-react';
 import { type ReactNode, useSyncExternalStore } from 'react';
 import type { Meter } from '../../shared/conversations.ts';
 import { isEnabled, onCommandsChange, runCommand } from '../commands.ts';
+import { runningJob, useJobs } from '../compaction/jobs.ts';
+import { useCurrent } from '../conversations/current.ts';
+import { itemOf } from '../shell/menu-items.ts';
 import { Button } from '../ui/Button.tsx';
+import { IconButton } from '../ui/IconButton.tsx';
+import { MenuButton } from '../ui/MenuButton.tsx';
 import { formatTokens } from '../../shared/format.ts';
 import { keepFocus } from '../ui/keys.ts';
+import { usedTokens } from './meter.ts';
 import '../ui/popup.css';
 import './context.css';
 
@@ -18,19 +24,55 @@ const PARTS = [
 export function ContextBar({ meter }: { meter: Meter | null }): ReactNode {
   const canCompact = useSyncExternalStore(onCommandsChange, () => isEnabled('compact'));
   return (
-    <div className="context">
-      {meter && <Gauge meter={meter} />}
-      <Button variant="ghost" disabled={!canCompact} onMouseDown={keepFocus} onClick={() => runCommand('compact')}>
-        <FoldVertical size={14} />
-        Compact
-      </Button>
-    </div>
+    <>
+      {meter?.notice && (
+        <p className="context-notice" role="status">
+          {meter.notice}
+        </p>
+      )}
+      <div className="context">
+        {meter && <Gauge meter={meter} />}
+        <Ahead isPrepared={meter?.isPrepared ?? false} />
+        <Button variant="ghost" disabled={!canCompact} onMouseDown={keepFocus} onClick={() => runCommand('compact')}>
+          <FoldVertical size={14} />
+          Compact
+        </Button>
+        <MenuButton label="Other ways to compact" items={() => [itemOf('summarize'), itemOf('fresh')]} />
+      </div>
+    </>
+  );
+}
+
+function Ahead({ isPrepared }: { isPrepared: boolean }): ReactNode {
+  const id = useCurrent((current) => current.id);
+  const isPreparing = useJobs((jobs) => runningJob(jobs, id)?.trigger === 'ahead');
+  if (isPreparing) {
+    return (
+      <span className="context-ahead" title="Compacting in the background, so that you need not wait at the limit">
+        <span className="context-pulse" />
+        Preparing
+        <IconButton
+          icon={X}
+          label="Cancel preparing"
+          onMouseDown={keepFocus}
+          onClick={() => runCommand('cancel-compaction')}
+        />
+      </span>
+    );
+  }
+  return (
+    isPrepared && (
+      <span className="context-ahead" title="A checkpoint is ready, and comes into use at the limit">
+        <Check size={13} />
+        Ready
+      </span>
+    )
   );
 }
 
 function Gauge({ meter }: { meter: Meter }): ReactNode {
   const parts = PARTS.filter(({ part }) => meter[part] > 0);
-  const used = parts.reduce((sum, { part }) => sum + meter[part], 0);
+  const used = usedTokens(meter);
   const share = (tokens: number): string => `${(100 * tokens) / Math.max(meter.window, used)}%`;
   const total = `${formatTokens(used)} of ${formatTokens(meter.window)}`;
   return (
@@ -50,6 +92,7 @@ function Gauge({ meter }: { meter: Meter }): ReactNode {
           {parts.map(({ part }) => (
             <span key={part} data-part={part} style={{ width: share(meter[part]) }} />
           ))}
+          {used > meter.window && <b style={{ left: share(meter.window) }} />}
           <i style={{ left: share(meter.limit) }} />
         </div>
         {total}
@@ -59,7 +102,11 @@ function Gauge({ meter }: { meter: Meter }): ReactNode {
         {parts.map(({ part, label }) => (
           <LegendRow key={part} part={part} label={label} tokens={meter[part]} />
         ))}
-        <LegendRow part="free" label="Free space" tokens={Math.max(0, meter.window - used)} />
+        {used > meter.window ? (
+          <LegendRow part="over" label="Beyond the window" tokens={used - meter.window} />
+        ) : (
+          <LegendRow part="free" label="Free space" tokens={meter.window - used} />
+        )}
         <LegendRow part="limit" label="Limit" tokens={meter.limit} />
       </div>
     </div>

@@ -39,4 +39,8 @@ export function useMeter(): Meter | null {
   return meter;
 }
 
+export function usedTokens({ instructions, pins, checkpoint, turns }: Meter): number {
+  return instructions + pins + checkpoint + turns;
+}
+
 const OUTDATING = new Set(['reset', 'settings', 'accounts']);

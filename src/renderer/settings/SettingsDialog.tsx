@@ -2,11 +2,11 @@ import { Tabs } from '@base-ui/react/tabs';
 import type { ReactNode } from 'react';
 import type { Settings } from '../../shared/settings.ts';
 import { AccountSettings } from '../accounts/AccountSettings.tsx';
+import { CompactionFields } from '../compaction/CompactionFields.tsx';
 import { closeDialog, type SettingsSection } from '../dialogs.ts';
 import { useCatalogue } from '../models/catalogue.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { FormProblem } from '../ui/Form.tsx';
-import { Switch } from '../ui/Switch.tsx';
 import { HookSettings } from './HookSettings.tsx';
 import { changeSettings, useSettings } from './settings.ts';
 import { TextSetting } from './TextSetting.tsx';
@@ -16,7 +16,10 @@ const MODEL_LIST = 'settings-models';
 
 const SECTIONS: Record<SettingsSection, { label: string; content: ReactNode }> = {
   general: { label: 'General', content: <FileSettings Fields={GeneralFields} /> },
-  compaction: { label: 'Compaction', content: <FileSettings Fields={CompactionFields} /> },
+  compaction: {
+    label: 'Compaction',
+    content: <FileSettings Fields={(props) => <CompactionFields {...props} modelList={MODEL_LIST} />} />,
+  },
   hooks: { label: 'Hooks', content: <HookSettings /> },
   accounts: { label: 'Accounts', content: <AccountSettings /> },
 };
@@ -95,34 +98,4 @@ function GeneralFields({ settings }: { settings: Settings }): ReactNode {
       />
     </>
   );
-}
-
-function CompactionFields({ settings: { compaction } }: { settings: Settings }): ReactNode {
-  const useChatGPT = compaction?.useChatGPT ?? true;
-  return (
-    <>
-      <TextSetting
-        label="Compaction model"
-        hint="Only compaction uses it."
-        placeholder="The conversation’s model"
-        list={MODEL_LIST}
-        value={compaction?.model}
-        onSave={(model) => changeCompaction({ model })}
-      />
-      <div>
-        <Switch
-          label="Use ChatGPT for compaction"
-          isOn={useChatGPT}
-          onToggle={() => changeCompaction({ useChatGPT: !useChatGPT })}
-        />
-        <p className="hint">
-          When this is off, conversations on a ChatGPT plan are compacted with your API key, and billed to it.
-        </p>
-      </div>
-    </>
-  );
-}
-
-function changeCompaction(changes: Settings['compaction']): void {
-  changeSettings(({ compaction }) => ({ compaction: { ...compaction, ...changes } }));
 }

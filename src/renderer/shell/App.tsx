@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { useAccounts } from '../accounts/accounts.ts';
 import { Composer } from '../composer/Composer.tsx';
+import { usePanel } from '../context/panel.ts';
 import { useCurrent } from '../conversations/current.ts';
 import { useDialog } from '../dialogs.ts';
 import { useList } from '../sidebar/list.ts';
@@ -14,10 +15,12 @@ import { Toasts } from './Toasts.tsx';
 import './shell.css';
 
 const FirstRun = deferred(async () => (await import('../accounts/FirstRun.tsx')).FirstRun);
+const ContextPanel = deferred(async () => (await import('../context/ContextPanel.tsx')).ContextPanel);
 const Dialogs = deferred(async () => (await import('./Dialogs.tsx')).Dialogs);
 
 export function App(): ReactNode {
   const screen = useScreen();
+  const isPanelOpen = usePanel(({ isOpen }) => isOpen);
   return (
     <div className="app">
       {screen === 'chat' && <Sidebar />}
@@ -31,6 +34,7 @@ export function App(): ReactNode {
         </div>
         {screen === 'chat' && <Composer />}
       </main>
+      {isPanelOpen && <ContextPanel />}
       <OpenDialog />
     </div>
   );

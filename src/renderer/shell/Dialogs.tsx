@@ -1,11 +1,14 @@
 import type { ReactNode } from 'react';
+import { FreshDialog, SummaryDialog } from '../compaction/CompactionDialogs.tsx';
 import { DeleteDialog, InstructionsDialog, RenameDialog } from '../conversations/ConversationDialogs.tsx';
 import type { OpenDialog } from '../dialogs.ts';
 import { SettingsDialog } from '../settings/SettingsDialog.tsx';
 
+const CONVERSATION_DIALOGS = { rename: RenameDialog, delete: DeleteDialog, summary: SummaryDialog, fresh: FreshDialog };
+
 export function Dialogs({ dialog }: { dialog: OpenDialog }): ReactNode {
   if (dialog.name === 'settings') return <SettingsDialog section={dialog.section} />;
   if (dialog.name === 'instructions') return <InstructionsDialog />;
-  const Dialog = dialog.name === 'rename' ? RenameDialog : DeleteDialog;
+  const Dialog = CONVERSATION_DIALOGS[dialog.name];
   return <Dialog key={dialog.conversation.id} conversation={dialog.conversation} />;
 }

@@ -1,16 +1,19 @@
+import { PanelRight } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
 import { type CommandId, COMMANDS } from '../../shared/commands.ts';
-import { isEnabled, runCommand } from '../commands.ts';
+import { runCommand } from '../commands.ts';
+import { usePanel } from '../context/panel.ts';
 import { titleOf, useCurrent } from '../conversations/current.ts';
-import type { MenuItem } from '../ui/Menu.tsx';
+import { IconButton } from '../ui/IconButton.tsx';
 import { MenuButton } from '../ui/MenuButton.tsx';
 import { Switch } from '../ui/Switch.tsx';
-import { shortcutLabel } from './shortcuts.ts';
+import { itemOf } from './menu-items.ts';
 
-const MENU: CommandId[] = ['compact', 'instructions', 'rename', 'delete'];
+const MENU: CommandId[] = ['compact', 'summarize', 'fresh', 'instructions', 'rename', 'delete'];
 
 export function Header(): ReactNode {
   const conversation = useCurrent((current) => current.conversation);
+  const isPanelOpen = usePanel(({ isOpen }) => isOpen);
   const title = conversation && titleOf(conversation);
 
   useEffect(() => {
@@ -27,11 +30,15 @@ export function Header(): ReactNode {
           onToggle={() => runCommand('toggle-transcript')}
         />
       )}
+      {conversation && (
+        <IconButton
+          icon={PanelRight}
+          label={COMMANDS['toggle-panel'].label}
+          aria-expanded={isPanelOpen}
+          onClick={() => runCommand('toggle-panel')}
+        />
+      )}
       <MenuButton label="Conversation menu" items={() => MENU.map(itemOf)} />
     </header>
   );
-}
-
-function itemOf(id: CommandId): MenuItem {
-  return { label: COMMANDS[id].label, hint: shortcutLabel(id), isDisabled: !isEnabled(id), run: () => runCommand(id) };
 }

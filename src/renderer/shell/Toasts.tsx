@@ -1,6 +1,6 @@
 import { CircleAlert, Info } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { useJobs } from '../compaction/jobs.ts';
+import { needsToast, useJobs } from '../compaction/jobs.ts';
 import { JobToast } from '../compaction/JobToast.tsx';
 import { dismissNotice, useNotices } from '../ui/notices.ts';
 import { Toast } from '../ui/Toast.tsx';
@@ -10,7 +10,7 @@ export function Toasts(): ReactNode {
   const notices = useNotices();
   return (
     <section className="toasts" aria-label="Notifications" aria-live="polite">
-      {jobs.map((job) => (
+      {jobs.filter(needsToast).map((job) => (
         <JobToast key={job.id} job={job} />
       ))}
       {notices.map((notice) => (

@@ -1,10 +1,12 @@
-import { CircleAlert, RotateCcw } from 'lucide-react';
+import { CircleAlert, CircleHelp, RotateCcw } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Conversation } from '../../shared/conversations.ts';
-import type { Problem, ProblemCode } from '../../shared/errors.ts';
+import type { Choice, Problem, ProblemCode } from '../../shared/errors.ts';
 import type { EntryRow } from '../../shared/transcript.ts';
 import { runCommand } from '../commands.ts';
+import { Choices, isQuestion } from '../compaction/Choices.tsx';
 import { openDialog } from '../dialogs.ts';
+import { engine } from '../engine.ts';
 import { Button } from '../ui/Button.tsx';
 
 /** How the last turn stands, when that is anything but a reply that is whole or visibly on its way. */
@@ -39,7 +41,8 @@ export function Ending({ ending, conversation }: { ending: EndingKind; conversat
       </div>
     );
   }
-  if (conversation.failure) return <ProblemNotice problem={conversation.failure} onRetry={retry} />;
+  const choose = (choice: Choice): Promise<unknown> => engine.chat.choose({ conversation: conversation.id, choice });
+  if (conversation.failure) return <ProblemNotice problem={conversation.failure} onRetry={retry} onChoose={choose} />;
   return (
     <div className="transcript-unanswered">
       <RetryButton onClick={retry} />
@@ -47,15 +50,23 @@ export function Ending({ ending, conversation }: { ending: EndingKind; conversat
   );
 }
 
-export function ProblemNotice({ problem, onRetry }: { problem: Problem; onRetry: () => void }): ReactNode {
+interface NoticeProps {
+  problem: Problem;
+  onRetry: () => void;
+  onChoose?: (choice: Choice) => Promise<unknown>;
+}
+
+export function ProblemNotice({ problem, onRetry, onChoose }: NoticeProps): ReactNode {
+  const isAsking = isQuestion(problem);
   return (
-    <div className="transcript-problem" role="alert">
-      <CircleAlert size={16} />
+    <div className="transcript-problem" role={isAsking ? 'status' : 'alert'}>
+      {isAsking ? <CircleHelp size={16} /> : <CircleAlert size={16} />}
       <div>
         <p>{problem.message}</p>
         {problem.detail && <p className="transcript-problem-detail">{problem.detail}</p>}
         <div className="transcript-buttons">
-          <RetryButton onClick={onRetry} />
+          {onChoose && <Choices problem={problem} onChoose={onChoose} />}
+          {!(isAsking && problem.choices) && <RetryButton onClick={onRetry} />}
           {ACCOUNT_PROBLEMS.includes(problem.code) && (
             <Button onClick={() => openDialog({ name: 'settings', section: 'accounts' })}>Manage accounts</Button>
           )}

@@ -1,9 +1,12 @@
 import { memo, type ReactNode } from 'react';
-import { STRATEGY_LABELS } from '../../shared/compaction.ts';
+import { type Cuts, STRATEGY_LABELS } from '../../shared/compaction.ts';
 import type { CheckpointRow } from '../../shared/transcript.ts';
 import { runCommand } from '../commands.ts';
+import { useCurrent } from '../conversations/current.ts';
+import { engine } from '../engine.ts';
 import { Button } from '../ui/Button.tsx';
-import { formatTokens } from '../../shared/format.ts';
+import { formatCount, formatTokens } from '../../shared/format.ts';
+import { report } from '../ui/notices.ts';
 import './fold.css';
 
 interface Props {
@@ -12,20 +15,45 @@ interface Props {
   isCard: boolean;
 }
 
+const STATES: Record<CheckpointRow['state'], string | null> = {
+  applied: null,
+  foreign: 'Made by another account, so this one cannot read it.',
+  rejected: 'The server could not read it, so it is not in use.',
+  undone: 'Undone, so it is not in use.',
+};
+
+const CUTS: Record<keyof Cuts, (count: number) => string> = {
+  shortenedMessages: (count) => `${formatCount(count, 'long message')} of yours kept without the middle`,
+  stubbedOutputs: (count) => `${formatCount(count, 'tool output')} read only at the start and end`,
+  splitTurns: (count) => `${formatCount(count, 'very long turn')} read in parts, without images`,
+  skippedMessages: (count) => `${formatCount(count, 'message')} skipped`,
+};
+
 export const Fold = memo(function Fold({ checkpoint, isCard }: Props): ReactNode {
-  const { messages, tokensBefore, tokensAfter, strategy, depth } = checkpoint;
+  const { id, tokensBefore, tokensAfter, strategy, depth, state } = checkpoint;
+  const [headline, aside] = wordsFor(checkpoint);
+  const cuts = describeCuts(checkpoint);
+  const isUnread = strategy === 'fresh' || strategy === 'skip';
   return (
-    <div className={isCard ? 'fold fold-card' : 'fold'} role="note" aria-label="Checkpoint" data-depth={depth}>
+    <div
+      className={isCard ? 'fold fold-card' : 'fold'}
+      role="note"
+      aria-label="Checkpoint"
+      data-depth={depth}
+      data-state={state}
+    >
       <Cloth />
       <p>
-        <strong>{`${messages.toLocaleString('en')} ${messages === 1 ? 'message' : 'messages'} compacted`}</strong>
-        {` · ${formatTokens(tokensBefore)} → ${formatTokens(tokensAfter)} tokens · ${STRATEGY_LABELS[strategy]}`}
+        <strong>{headline}</strong>
+        {` · ${formatTokens(tokensBefore)} → ${formatTokens(tokensAfter)} tokens · ${aside}`}
       </p>
+      {cuts && <p className="fold-note">{cuts}</p>}
+      {STATES[state] && <p className="fold-note">{STATES[state]}</p>}
+      {state === 'rejected' && <Button onClick={() => restore(id)}>Try it again</Button>}
       {isCard && (
         <>
           <p>
-            The model {strategy === 'fresh' ? 'no longer reads them' : 'reads a shorter form of them'}. Every word is
-            still here.
+            The model {isUnread ? 'no longer reads them' : 'reads a shorter form of them'}. Every word is still here.
           </p>
           <Button onClick={() => runCommand('toggle-transcript')}>Show the originals</Button>
         </>
@@ -33,6 +61,24 @@ export const Fold = memo(function Fold({ checkpoint, isCard }: Props): ReactNode
     </div>
   );
 });
+
+function wordsFor({ strategy, messages, cuts }: CheckpointRow): [headline: string, aside: string] {
+  if (strategy === 'fresh') return [STRATEGY_LABELS.fresh, `${formatCount(messages, 'message')} set aside`];
+  if (strategy === 'skip') return [CUTS.skippedMessages(cuts.skippedMessages ?? messages), 'Not read by the model'];
+  return [`${formatCount(messages, 'message')} compacted`, STRATEGY_LABELS[strategy]];
+}
+
+function describeCuts({ strategy, cuts }: CheckpointRow): string {
+  // A skip's headline has said it already.
+  if (strategy === 'skip') return '';
+  const kinds = Object.keys(CUTS) as (keyof Cuts)[];
+  return kinds.flatMap((kind) => (cuts[kind] ? CUTS[kind](cuts[kind]) : [])).join(' · ');
+}
+
+function restore(checkpoint: number): void {
+  const conversation = useCurrent.getState().id;
+  if (conversation) engine.compaction.restore({ conversation, checkpoint }).catch(report);
+}
 
 const HALF_WIDTH = 360;
 const BAND_HEIGHT = 14;
