@@ -22,6 +22,8 @@ export interface ConversationOptions {
 
 export interface Conversation extends ConversationSummary, ConversationOptions {
   transcriptMode: TranscriptMode;
+  /** Whether the model may look back at what was said before a fresh start. */
+  recallsPastFresh: boolean;
   /** What the running turn is waiting for, in words, when it is not simply the model. */
   waitingFor: string | null;
   /** Why the last turn ended without a whole reply. It lasts until the next turn. */

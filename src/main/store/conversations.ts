@@ -10,6 +10,7 @@ const COLUMNS = {
   effort: 'effort',
   instructions: 'instructions',
   transcriptMode: 'transcript_mode',
+  recallsPastFresh: 'recalls_past_fresh',
   isReplying: 'is_replying',
   waitingFor: 'waiting_for',
   failure: 'failure',
@@ -20,7 +21,11 @@ const FIELDS = Object.entries(COLUMNS)
   .join();
 
 export type ConversationChanges = Partial<Omit<Conversation, 'id'>>;
-type Stored<T> = Omit<T, 'isReplying' | 'failure'> & { isReplying: number; failure: string | null };
+type Stored<T> = Omit<T, 'isReplying' | 'recallsPastFresh' | 'failure'> & {
+  isReplying: number;
+  recallsPastFresh: number;
+  failure: string | null;
+};
 
 function toColumn(value: Conversation[keyof Conversation]): string | number | null {
   if (typeof value === 'boolean') return Number(value);
@@ -49,7 +54,12 @@ export class Conversations {
       id,
     );
     if (!row) return undefined;
-    return { ...row, isReplying: !!row.isReplying, failure: row.failure ? (JSON.parse(row.failure) as Problem) : null };
+    return {
+      ...row,
+      isReplying: !!row.isReplying,
+      recallsPastFresh: !!row.recallsPastFresh,
+      failure: row.failure ? (JSON.parse(row.failure) as Problem) : null,
+    };
   }
 
   get(id: string): Conversation {

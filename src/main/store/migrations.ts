@@ -33,6 +33,7 @@ const MIGRATIONS: readonly string[] = [
     model TEXT,
     effort TEXT,
     transcript_mode TEXT NOT NULL DEFAULT 'expanded',
+    recalls_past_fresh INTEGER NOT NULL DEFAULT 0,
     is_replying INTEGER NOT NULL DEFAULT 0,
     waiting_for TEXT,
     failure TEXT,
@@ -72,6 +73,8 @@ const MIGRATIONS: readonly string[] = [
     item TEXT NOT NULL,
     UNIQUE (segment, depth)
   ) STRICT;
+  -- Recall weighs thousands of matches without reading their rows, which hold the text.
+  CREATE INDEX entry_place ON entry (id, segment, depth, total_messages, tokens, created_at);
   CREATE INDEX entry_streaming ON entry (id) WHERE status = 'streaming';
 
   CREATE TABLE attachment (id TEXT PRIMARY KEY, created_at INTEGER NOT NULL, bytes BLOB NOT NULL) STRICT;
