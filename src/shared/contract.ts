@@ -51,7 +51,7 @@ export const contract = {
         changes: options.extend({
           title: z.string().trim().min(1, 'Type a title.').max(MAX_TITLE_LENGTH).optional(),
           transcriptMode: z.enum(['expanded', 'placeholder']).optional(),
-          recallsPastFresh: z.boolean(),
+          recallsPastFresh: z.boolean().optional(),
         }),
       }),
     ),
