@@ -1,0 +1,201 @@
+import type { Entry } from '../../history/entries.ts';
+import { fullTextOf } from '../../history/items.ts';
+import {
+  type Spot,
+  type Stretch,
+  depthAtTime,
+  entriesWith,
+  spotsAmong,
+  spotsIn,
+  wordsFrom,
+} from '../../store/recall.ts';
+import type { Store } from '../../store/store.ts';
+import { DAY, type Period, periodsOf } from './periods.ts';
+import { type Term, isFormOf, isUnspaced, occurrences, prefixOf, termsOf, wordsOf } from './terms.ts';
+
+/** What each signal is worth. docs/recall.md says how these were checked. */
+export const WEIGHTS = {
+  /** BM25's b. */
+  length: 0.5,
+  /** The share of a match that the next message gets, as its answer. */
+  answer: 0.6,
+  /** The share that the other messages within two places get. */
+  nearby: 0.4,
+  /** The share that every message of the same sitting gets besides. */
+  sitting: 0.5,
+  /** A named time counts as this many words that are as rare as its messages. */
+  period: 2,
+  /** The share that is added for a word said again, or next to another of the query's. */
+  emphasis: 0.2,
+  /** The share that is added when the query names the speaker. */
+  speaker: 0.5,
+  /** The power of its length that a message's score is multiplied by. */
+  substance: 0.2,
+  /** The share that a message loses by ending in a question. */
+  question: 0.1,
+};
+export type Weights = typeof WEIGHTS;
+
+const SATURATION = 1.2;
+const SITTING_GAP = DAY / 24;
+/** People tell of a day in the days after it. */
+const TOLD_WITHIN = 7 * DAY;
+/** How many of the best matches have their neighbours weighed, and how many of all those are then read. */
+const SHORTLIST = 100;
+const READ_LENGTH = 8000;
+const ADJACENT_LENGTH = 25;
+const SUBSTANTIAL_TOKENS = 100;
+
+interface Matches {
+  term: Term;
+  rarity: number;
+  /** From 0 to about 1, by position. */
+  strength: Map<number, number>;
+  sittings: Set<number>;
+}
+
+function rarityOf(count: number, total: number): number {
+  return Math.log(1 + (Math.max(0, total - count) + 0.5) / (count + 0.5));
+}
+
+function best<T>(items: readonly T[], count: number, scoreOf: (item: T) => number): { item: T; score: number }[] {
+  // Of two that are equal, the later is likelier to hold still.
+  return items
+    .map((item) => ({ item, score: scoreOf(item) }))
+    .reverse()
+    .sort((a, b) => b.score - a.score)
+    .slice(0, count);
+}
+
+/** Ranks one stretch for one query: every match by the index alone, then a shortlist by its text. */
+export function rank(
+  store: Store,
+  stretch: Stretch,
+  query: string,
+  limit: number,
+  now: number,
+  weights: Weights,
+): Entry[] {
+  const { sql, branches, entries } = store;
+  const { conversation } = stretch;
+  const [first] = spotsIn(sql, stretch, 1);
+  const [last] = spotsIn(sql, stretch, 1, 'last');
+  if (!first || !last) return [];
+  const total = last.position - first.position + 1;
+  const meanTokens =
+    (branches.totalAt(conversation, last.depth) - branches.totalAt(conversation, first.depth - 1)) / total;
+
+  const terms = termsOf(query);
+  const found = terms.map((term) => entriesWith(sql, phrasesOf(store, term), first.id, last.id));
+  const matched = spotsAmong(sql, stretch, Array.from(Float64Array.from(new Set(found.flat())).sort()));
+  const periods = periodsOf(query, [first.time, last.time], now).map((period) => locate(store, stretch, period));
+  const inPeriods = periods.reduce((sum, { within }) => sum + within.last - within.first + 1, 0);
+  const periodRarity = rarityOf(inPeriods, last.depth - first.depth + 1);
+
+  const sittingOf = sittings(matched);
+  const byId = new Map(matched.map((spot) => [spot.id, spot]));
+  const matches = terms.map((term, index): Matches => {
+    const strength = new Map<number, number>();
+    const inSittings = new Set<number>();
+    for (const id of found[index] ?? []) {
+      const spot = byId.get(id);
+      if (!spot) continue;
+      const length = 1 - weights.length + (weights.length * spot.tokens) / meanTokens;
+      strength.set(spot.position, (SATURATION + 1) / (SATURATION * length + 1));
+      inSittings.add(sittingOf(spot));
+    }
+    return { term, rarity: rarityOf(strength.size, total), strength, sittings: inSittings };
+  });
+
+  function scoreInPlace(spot: Spot): number {
+    const { position, time, tokens } = spot;
+    const sitting = sittingOf(spot);
+    let score = 0;
+    for (const { rarity, strength, sittings } of matches) {
+      const at = (offset: number): number => strength.get(position + offset) ?? 0;
+      const share = Math.max(at(0), weights.answer * at(-1), weights.nearby * Math.max(at(-2), at(1), at(2)));
+      score += rarity * (share + (sittings.has(sitting) ? weights.sitting : 0));
+    }
+    const timeliness = Math.max(0, ...periods.map(({ period }) => timelinessOf(time, period)));
+    score += weights.period * periodRarity * timeliness;
+    return score * Math.min(1, tokens / SUBSTANTIAL_TOKENS) ** weights.substance;
+  }
+
+  const size = Math.max(SHORTLIST, limit);
+  const seeds = best(matched, size, scoreInPlace).map(({ item }) => item);
+  const candidates = [
+    ...seeds,
+    ...seeds.flatMap(({ depth }) => [
+      ...spotsIn(sql, { ...stretch, first: depth + 1 }, 2),
+      ...spotsIn(sql, { ...stretch, last: depth - 1 }, 2, 'last'),
+    ]),
+    ...periods.flatMap(({ within }) => spotsIn(sql, within, SHORTLIST)),
+  ];
+  const distinct = [...new Map(candidates.map((spot) => [spot.id, spot])).values()].sort((a, b) => a.id - b.id);
+  const shortlist = best(distinct, size, scoreInPlace).flatMap(({ item: { depth }, score }) =>
+    entries.range(conversation, depth, depth).map((entry) => ({ entry, score })),
+  );
+  const isNamed = speakerTest(query);
+  return best(shortlist.reverse(), limit, ({ entry, score }) => {
+    const text = fullTextOf(entry.item);
+    return (
+      (score + weights.emphasis * emphasisIn(text.slice(0, READ_LENGTH), matches)) *
+      (isNamed(entry, text) ? 1 + weights.speaker : 1) *
+      (/[?？]\s*$/.test(text.slice(-4)) ? 1 - weights.question : 1)
+    );
+  }).map(({ item }) => item.entry);
+}
+
+/** The index is not stemmed, so a term stands for all the words in it that are its forms. */
+function phrasesOf({ sql }: Store, term: Term): string[] {
+  if (isUnspaced(term.root)) return [Array.from(term.root).join(' ')];
+  const regular = term.root.length > 1 ? wordsFrom(sql, prefixOf(term)).filter((word) => isFormOf(term, word)) : [];
+  return [...new Set([...term.forms, ...regular])];
+}
+
+function locate({ sql }: Store, stretch: Stretch, period: Period): { period: Period; within: Stretch } {
+  const first = depthAtTime(sql, stretch, period[0]);
+  return { period, within: { ...stretch, first, last: depthAtTime(sql, stretch, period[1] + TOLD_WITHIN) - 1 } };
+}
+
+function timelinessOf(time: number, [start, end]: Period): number {
+  if (time < start || time >= end + TOLD_WITHIN) return 0;
+  return time < end ? 1 : 0.5;
+}
+
+/** Numbers the runs of matches that no long pause parts. Another message belongs to the run nearest in time, if any. */
+function sittings(matched: readonly Spot[]): (spot: Spot) => number {
+  const slotOf = (time: number): number => Math.floor(time / SITTING_GAP);
+  const runs = new Map<number, number>();
+  for (const { time } of matched) runs.set(slotOf(time), runs.get(slotOf(time) - 1) ?? slotOf(time));
+  return ({ time }) => runs.get(slotOf(time)) ?? runs.get(slotOf(time) - 1) ?? runs.get(slotOf(time) + 1) ?? NaN;
+}
+
+/** The rarity of the terms that a text repeats, and of those that follow each other closely as in the query. */
+function emphasisIn(text: string, matches: readonly Matches[]): number {
+  const found = occurrences(
+    matches.map(({ term }) => term),
+    text,
+  );
+  return matches.reduce((sum, { term, rarity }, index) => {
+    const count = found.filter((each) => each.term === term).length;
+    const isInPhrase = found.some(({ term: each, at }, place) => {
+      const before = found[place - 1];
+      return each === term && before && before.term === matches[index - 1]?.term && at - before.at < ADJACENT_LENGTH;
+    });
+    return sum + rarity * (Math.log2(Math.min(4, count || 1)) + Number(isInPhrase));
+  }, 0);
+}
+
+/** A query names a speaker by role, or by the "Name:" with which a pasted transcript begins each message. */
+function speakerTest(query: string): (entry: Entry, text: string) => boolean {
+  const words = new Set(wordsOf(query));
+  const roles = {
+    user: /\b(i|user) (said|say|told|tell|asked|ask|wrote|write|mention(ed)?)\b/i.test(query),
+    assistant: /\b(you|assistant) (said|say|told|tell|wrote|write|(mention|suggest|recommend)(ed)?)\b/i.test(query),
+  };
+  return ({ kind }, text) => {
+    const name = wordsOf(/^([\p{L} .'-]{1,30})[:：]/u.exec(text)?.[1] ?? '')[0];
+    return (name !== undefined && words.has(name)) || (kind === 'user' ? roles.user : roles.assistant);
+  };
+}

@@ -1,0 +1,113 @@
+// Measures recall. With LoCoMo files, its quality; with none, its speed. See docs/recall.md.
+//
+//   node tests/bench/recall.ts [--check] [FILE.json...]
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { assistantMessage, inputMessage } from '../../src/main/history/items.ts';
+import { rankForRecall } from '../../src/main/search/recall.ts';
+import { WEIGHTS } from '../../src/main/search/recall/rank.ts';
+import { openStore } from '../../src/main/store/store.ts';
+
+const { values, positionals: files } = parseArgs({ options: { check: { type: 'boolean' } }, allowPositionals: true });
+const folder = mkdtempSync(join(tmpdir(), 'pleat-recall-'));
+const store = openStore(folder, 'host');
+const mean = (numbers: number[]) => numbers.reduce((a, b) => a + b, 0) / numbers.length;
+
+function add(conversation: string, isUser: boolean, text: string, createdAt: number) {
+  return store.entries.add(conversation, {
+    item: isUser ? inputMessage('user', text) : assistantMessage(text),
+    createdAt,
+  });
+}
+
+/** Stores a conversation, and gives its answerable questions with the entries that are their evidence. */
+function load(file: string) {
+  const sample = JSON.parse(readFileSync(file, 'utf8'));
+  const chat = sample.conversation ?? sample;
+  const conversation = store.conversations.create(0).id;
+  const entries = new Map<string, number>();
+  for (let n = 1; chat[`session_${n}`]; n++) {
+    const start = Date.parse(`${chat[`session_${n}_date_time`].split(' on ')[1]} 12:00 UTC`);
+    for (const [index, { dia_id, speaker, text }] of chat[`session_${n}`].entries()) {
+      entries.set(dia_id, add(conversation, speaker === chat.speaker_a, `${speaker}: ${text}`, start + index * 1000));
+    }
+  }
+  return sample.qa
+    .filter(({ category }) => category !== 5)
+    .map(({ question, evidence = [] }) => ({
+      conversation,
+      query: question,
+      wanted: evidence.flatMap((id) => entries.get(id) ?? []),
+    }))
+    .filter(({ wanted }) => wanted.length > 0);
+}
+
+function measureQuality() {
+  const chats = store.write(() => files.map(load));
+  const score = (weights): number[][] =>
+    chats.map((questions) =>
+      questions.map(({ wanted, ...question }) => {
+        const hits = rankForRecall(store, { ...question, limit: 10 }, weights);
+        return mean(wanted.map((id) => Number(hits.some(({ entry }) => entry === id))));
+      }),
+    );
+  const show = (label: string, scores: number[][]) =>
+    console.log(mean(scores.flat()).toFixed(3), `(${scores.map((each) => mean(each).toFixed(3)).join(' ')})`, label);
+  const shipped = score(WEIGHTS);
+  show(`evidence recall at 10, ${shipped.flat().length} questions`, shipped);
+  if (!values.check) return;
+
+  const trials = [shipped];
+  for (const [name, weight] of Object.entries(WEIGHTS)) {
+    for (const factor of [0, 1.5]) {
+      trials.push(score({ ...WEIGHTS, [name]: weight * factor }));
+      show(`${name} × ${factor}`, trials.at(-1)!);
+    }
+  }
+  const heldOut = chats.map((_, held) => {
+    const onOthers = (trial: number[][]) => mean(trial.toSpliced(held, 1).flat());
+    return trials.toSorted((a, b) => onOthers(b) - onOthers(a))[0]![held]!;
+  });
+  show('each conversation, with the trial that is best on the others', heldOut);
+}
+
+/** Words follow Zipf's law, and two other conversations of the same size grow alongside. */
+function measureSpeed() {
+  let seed = 1;
+  const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
+  const word = (rank: number) =>
+    ((rank * 2654435761) % 26 ** 6).toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit]);
+  const vocabulary = Array.from({ length: 30_000 }, (_, rank) => word(rank + 1));
+  const words = (count: number, from = 1) =>
+    Array.from({ length: count }, () => vocabulary[Math.floor(from * (30_000 / from) ** random()) - 1]).join(' ');
+  const conversations = [0, 1, 2].map(() => store.conversations.create(0).id);
+  store.write(() => {
+    for (let index = 0; index < 20_000; index++) {
+      const time = Date.UTC(2025, 0, 1 + index / 40, 12, index % 40);
+      for (const id of conversations) add(id, index % 2 === 0, words(index % 2 ? 250 : 30), time);
+    }
+  });
+  const kinds = {
+    'three rare words': () => words(3, 3000),
+    'six ordinary words': () => words(6, 50),
+    'twelve words, the commonest too, and a month': () => `${words(12)} in March`,
+  };
+  for (const [label, query] of Object.entries(kinds)) {
+    const times = Array.from({ length: 21 }, () => {
+      const start = performance.now();
+      rankForRecall(store, { conversation: conversations[0]!, query: query(), limit: 10 });
+      return performance.now() - start;
+    }).sort((a, b) => a - b);
+    console.log(`${label}: median ${times[10]!.toFixed(0)} ms, slowest ${times[20]!.toFixed(0)} ms`);
+  }
+}
+
+try {
+  if (files.length > 0) measureQuality();
+  else measureSpeed();
+} finally {
+  store.close();
+  rmSync(folder, { recursive: true });
+}
