@@ -11,7 +11,11 @@ export default defineConfig({
       reportCompressedSize: false,
       externalizeDeps: false,
       rolldownOptions: {
-        input: { desktop: 'src/main/hosts/desktop/main.ts', cli: 'src/main/hosts/cli/main.ts' },
+        input: {
+          desktop: 'src/main/hosts/desktop/main.ts',
+          cli: 'src/main/hosts/cli/main.ts',
+          worker: 'src/main/workers/worker.ts',
+        },
         // The last two are optional accelerators that `ws` does without.
         external: ['better-sqlite3', 'keytar', 'bufferutil', 'utf-8-validate'],
         // One flat folder, so that any chunk finds the renderer and the preload at the same relative path.

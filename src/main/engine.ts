@@ -11,8 +11,10 @@ import { Models } from './provider/models.ts';
 import type { Services } from './services.ts';
 import { SettingsFile } from './settings/file.ts';
 import { AccountTable } from './store/accounts.ts';
+import { discardAbandoned } from './store/importing.ts';
 import { openStore } from './store/store.ts';
 import type { Tool } from './tools/tool.ts';
+import { Imports } from './transfer/import/imports.ts';
 import { Upkeep } from './upkeep.ts';
 
 export interface EngineOptions {
@@ -62,14 +64,19 @@ export function startEngine(options: EngineOptions): Engine {
   const jobs = new Jobs(services);
   const chat = new Chat(services, jobs);
   chat.settleInterrupted();
+  discardAbandoned(store, dataFolder);
   const upkeep = new Upkeep(services);
+  const imports = new Imports(dataFolder, () => {
+    events.publish({ type: 'reset' });
+    upkeep.purge();
+  });
   const about = { version, dataFolder, isDemo: environment.PLEAT_DEMO === '1' };
 
   return {
-    router: createRouter({ ...services, chat, jobs, about, purge: () => upkeep.purge() }),
+    router: createRouter({ ...services, chat, jobs, imports, about, purge: () => upkeep.purge() }),
     async close() {
       models.close();
-      await Promise.all([chat.close(), jobs.close()]);
+      await Promise.all([chat.close(), jobs.close(), imports.close()]);
       await accounts.close();
       upkeep.close();
       store.close();

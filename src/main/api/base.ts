@@ -4,8 +4,10 @@ import { PleatError, type Problem, toProblem } from '../../shared/errors.ts';
 import type { Chat } from '../chat/chat.ts';
 import type { Jobs } from '../compaction/jobs.ts';
 import type { Services } from '../services.ts';
+import type { Imports } from '../transfer/import/imports.ts';
 
 export interface Parts extends Services {
+  imports: Imports;
   chat: Chat;
   jobs: Jobs;
   about: { version: string; dataFolder: string; isDemo: boolean };

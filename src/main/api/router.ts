@@ -8,6 +8,7 @@ import { publishConversation } from '../services.ts';
 import { readAttempts, readOverview } from '../store/analytics.ts';
 import { readPage } from '../store/transcript.ts';
 import { type Parts, api, withWireErrors } from './base.ts';
+import { importRoutes } from './imports.ts';
 import { PleatError } from '../../shared/errors.ts';
 
 export type EngineRouter = Router<typeof contract, object>;
@@ -128,6 +129,7 @@ export function createRouter(parts: Parts): EngineRouter {
     compaction: compactionRoutes(parts),
     analytics: analyticsRoutes(parts),
     accounts: accountRoutes(parts),
+    imports: importRoutes(parts),
     drafts: {
       get: api.drafts.get.handler(({ input }) => store.conversations.draft(input.conversation)),
       save: api.drafts.save.handler(({ input }) => store.conversations.saveDraft(input.conversation, input.text)),

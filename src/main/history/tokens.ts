@@ -145,7 +145,7 @@ export function sumTokens(parts: readonly { tokens: number }[]): number {
 }
 
 /** About its size in a request, where images are base64. */
-export function countBytes(item: Item): number {
+export function countBytes(item: Item, json = JSON.stringify(item)): number {
   const images = attachmentsOf(item).reduce((sum, part) => sum + (isImage(part) ? part.size : 0), 0);
-  return Buffer.byteLength(JSON.stringify(item)) + Math.ceil(images * (4 / 3));
+  return Buffer.byteLength(json) + Math.ceil(images * (4 / 3));
 }

@@ -9,7 +9,7 @@ import {
 } from '../history/items.ts';
 import type { Sql } from './sql.ts';
 
-const idOf = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
+export const idOf = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
 
 /** Files, each stored once under the hash of its bytes. Entries and checkpoints hold only references. */
 export class Attachments {
@@ -20,8 +20,7 @@ export class Attachments {
   }
 
   /** Returns its id. It is kept while a conversation uses it. */
-  put(bytes: Uint8Array, now: number): string {
-    const id = idOf(bytes);
+  put(bytes: Uint8Array, now: number, id = idOf(bytes)): string {
     if (!this.#sql.value('SELECT 1 FROM attachment WHERE id = ?', id)) {
       this.#sql.run('INSERT OR IGNORE INTO attachment (id, created_at, bytes) VALUES (?, ?, ?)', id, now, bytes);
     }
@@ -33,9 +32,11 @@ export class Attachments {
   }
 
   markUsed(conversation: string, item: Item): void {
-    for (const { id } of attachmentsOf(item)) {
-      this.#sql.run('INSERT OR IGNORE INTO attachment_use SELECT id, ? FROM attachment WHERE id = ?', conversation, id);
-    }
+    for (const { id } of attachmentsOf(item)) this.use(conversation, id);
+  }
+
+  use(conversation: string, id: string | null): void {
+    this.#sql.run('INSERT OR IGNORE INTO attachment_use SELECT id, ? FROM attachment WHERE id = ?', conversation, id);
   }
 
   /** The items as a server takes them, with each reference filled in. */

@@ -2,7 +2,7 @@ import type { EntryStatus } from '../../shared/transcript.ts';
 import { type Entry, type EntryHead, isMessage, kindOf } from '../history/entries.ts';
 import type { EntryItem } from '../history/items.ts';
 import { countBytes, countItem } from '../history/tokens.ts';
-import type { Branches } from './branches.ts';
+import type { Branches, Place } from './branches.ts';
 import type { Conversations } from './conversations.ts';
 import { addToIndex } from './full-text.ts';
 import type { Sql } from './sql.ts';
@@ -17,6 +17,21 @@ export interface NewEntry {
   parent?: number | null;
   identity?: string | null;
   model?: string | null;
+}
+
+/** An entry, measured and serialised. That needs no lock. */
+export interface EntryRecord extends Omit<NewEntry, 'parent'>, Pick<EntryHead, 'kind' | 'tokens' | 'bytes'> {
+  status: EntryStatus;
+  json: string;
+  /** Its name in the export that it came from. */
+  source: string | null;
+}
+
+export function toRecord(entry: Omit<NewEntry, 'parent'>, source: string | null = null): EntryRecord {
+  const { item, createdAt, identity, model, status = 'done' } = entry;
+  const json = JSON.stringify(item);
+  const bytes = countBytes(item, json);
+  return { item, createdAt, identity, model, status, source, json, bytes, kind: kindOf(item), tokens: countItem(item) };
 }
 
 const HEAD = `entry.id, depth, kind, status, tokens, bytes, identity, call_id AS callId,
@@ -47,35 +62,46 @@ export class Entries {
 
   /** Adds an entry and makes it the head. Returns its id. */
   add(conversation: string, entry: NewEntry): number {
-    const { item, status = 'done' } = entry;
-    const kind = kindOf(item);
-    const tokens = countItem(item);
+    const record = toRecord(entry);
     return this.#sql.write(() => {
       const parent =
         entry.parent === undefined ? this.#branches.head(conversation) : this.#branches.place(entry.parent);
-      const id = this.#sql.insert(
-        `INSERT INTO entry (parent, segment, depth, kind, status, tokens, total_tokens, total_messages, identity,
-           call_id, model, bytes, created_at, item) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-        parent?.id ?? null,
-        this.#branches.segmentForChild(conversation, parent),
-        (parent?.depth ?? -1) + 1,
-        kind,
-        status,
-        tokens,
-        (parent?.totalTokens ?? 0) + tokens,
-        (parent?.totalMessages ?? 0) + Number(isMessage(kind) && (tokens > 0 || status === 'streaming')),
-        entry.identity ?? null,
-        'call_id' in item ? item.call_id : null,
-        entry.model ?? null,
-        countBytes(item),
-        entry.createdAt,
-        JSON.stringify(item),
-      );
-      if (status !== 'streaming') addToIndex(this.#sql, id, item);
-      this.#attachments.markUsed(conversation, item);
+      const { id } = this.insert(conversation, parent, record);
       this.#branches.moveHead(conversation, id);
       return id;
     });
+  }
+
+  /** Adds an entry and leaves the head where it is. The caller has begun a write. */
+  insert(conversation: string, parent: Place | undefined, record: EntryRecord): Place {
+    const { item, kind, status, tokens } = record;
+    const segment = this.#branches.segmentForChild(conversation, parent);
+    const depth = (parent?.depth ?? -1) + 1;
+    const totalTokens = (parent?.totalTokens ?? 0) + tokens;
+    const totalMessages =
+      (parent?.totalMessages ?? 0) + Number(isMessage(kind) && (tokens > 0 || status === 'streaming'));
+    const id = this.#sql.insert(
+      `INSERT INTO entry (parent, segment, depth, kind, status, tokens, total_tokens, total_messages, identity,
+         call_id, model, bytes, created_at, source_id, item) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+      parent?.id ?? null,
+      segment,
+      depth,
+      kind,
+      status,
+      tokens,
+      totalTokens,
+      totalMessages,
+      record.identity ?? null,
+      'call_id' in item ? item.call_id : null,
+      record.model ?? null,
+      record.bytes,
+      record.createdAt,
+      record.source,
+      record.json,
+    );
+    if (status !== 'streaming') addToIndex(this.#sql, id, item);
+    this.#attachments.markUsed(conversation, item);
+    return { id, parent: parent?.id ?? null, segment, depth, kind, totalTokens, totalMessages };
   }
 
   /** Keeps what has streamed so far. It is not a change of history. */

@@ -37,8 +37,11 @@ const MIGRATIONS: readonly string[] = [
     is_replying INTEGER NOT NULL DEFAULT 0,
     waiting_for TEXT,
     failure TEXT,
+    source_id TEXT,
+    source_title TEXT,
     instructions TEXT
   ) STRICT;
+  CREATE INDEX conversation_by_source ON conversation (source_id) WHERE source_id IS NOT NULL;
   CREATE INDEX conversation_by_recency ON conversation (state, updated_at, id);
   CREATE INDEX conversation_replying ON conversation (id) WHERE is_replying;
 
@@ -70,6 +73,7 @@ const MIGRATIONS: readonly string[] = [
     model TEXT,
     bytes INTEGER NOT NULL,
     created_at INTEGER NOT NULL,
+    source_id TEXT,
     item TEXT NOT NULL,
     UNIQUE (segment, depth)
   ) STRICT;
@@ -115,6 +119,7 @@ const MIGRATIONS: readonly string[] = [
     tokens_before INTEGER NOT NULL,
     tokens_after INTEGER NOT NULL,
     created_at INTEGER NOT NULL,
+    source_id TEXT,
     items TEXT NOT NULL
   ) STRICT;
   CREATE INDEX checkpoint_by_depth ON checkpoint (conversation, state, depth);

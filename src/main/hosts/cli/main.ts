@@ -3,6 +3,7 @@ import { toProblem } from '../../../shared/errors.ts';
 import { VERSION } from '../installation.ts';
 import { UsageError } from './invocation.ts';
 import { SUBCOMMANDS } from './subcommands.ts';
+import { forTerminal } from './terminal.ts';
 
 function help(): string {
   const rows = [...SUBCOMMANDS.values(), { usage: 'pleat --help | --version', summary: '' }];
@@ -35,7 +36,7 @@ function report(error: NodeJS.ErrnoException): never {
     process.exit(2);
   }
   const { message, detail } = toProblem(error);
-  console.error(`pleat: ${message}${detail ? `\n${detail}` : ''}`);
+  console.error(forTerminal(`pleat: ${message}${detail ? `\n${detail}` : ''}`));
   process.exit(1);
 }
 

@@ -33,6 +33,16 @@ export const SUBCOMMANDS = new Map<string, Subcommand>([
     },
   ],
   [
+    'import',
+    {
+      usage: 'pleat import PATH… [--json]',
+      summary: 'Import from ChatGPT, Claude, Codex or Pleat',
+      options: { json: { type: 'boolean' } },
+      operands: [1, Infinity],
+      load: () => import('./import.ts'),
+    },
+  ],
+  [
     'export',
     {
       usage: 'pleat export ID [--format markdown|json]',

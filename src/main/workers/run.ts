@@ -1,0 +1,43 @@
+import { extname, join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { PleatError, type Problem } from '../../shared/errors.ts';
+import type { TASKS } from './worker.ts';
+
+export interface TaskOptions<Progress> {
+  /** Reaches the task as its own signal, once it yields. The task decides whether to throw or to return what it has. */
+  signal: AbortSignal;
+  onProgress(progress: Progress): void;
+}
+
+export type TaskName = keyof typeof TASKS;
+export type TaskMessage = { progress: unknown } | { result: unknown } | { problem: Problem };
+type Task<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
+
+/** The thread's code lies beside this file, in the sources and in the bundle alike. */
+const ENTRY = join(import.meta.dirname, `worker${extname(import.meta.filename)}`);
+
+/** Runs one of `TASKS` in a thread of its own. It settles when the thread has ended, and so has closed its files. */
+export function runInWorker<Name extends TaskName>(
+  name: Name,
+  input: Parameters<Task<Name>>[0],
+  { signal, onProgress }: Partial<Parameters<Task<Name>>[1]> = {},
+): Promise<Awaited<ReturnType<Task<Name>>>> {
+  return new Promise((resolve, reject) => {
+    const worker = new Worker(ENTRY, { workerData: { name, input } });
+    // Terminating a thread that is inside SQLite can take the process down, so it is asked to stop.
+    const abort = (): void => worker.postMessage('abort');
+    if (signal?.aborted) abort();
+    signal?.addEventListener('abort', abort);
+    let settle = (): void => reject(new Error(`The ${name} thread ended without a result`));
+    worker.on('message', (message: TaskMessage) => {
+      if ('progress' in message) onProgress?.(message.progress as never);
+      else if ('result' in message) settle = () => resolve(message.result as never);
+      else settle = () => reject(new PleatError(message.problem.code, message.problem.message, message.problem.detail));
+    });
+    worker.on('error', (error) => (settle = () => reject(error)));
+    worker.on('exit', () => {
+      signal?.removeEventListener('abort', abort);
+      settle();
+    });
+  });
+}
