@@ -15,6 +15,8 @@ import { discardAbandoned } from './store/importing.ts';
 import { openStore } from './store/store.ts';
 import type { Tool } from './tools/tool.ts';
 import { Imports } from './transfer/import/imports.ts';
+import { Backups } from './transfer/backups.ts';
+import { Exports, type FileDialogs } from './transfer/exports.ts';
 import { Upkeep } from './upkeep.ts';
 
 export interface EngineOptions {
@@ -25,6 +27,7 @@ export interface EngineOptions {
   environment: Record<string, string | undefined>;
   clock?: Clock;
   keychain?: Keychain;
+  dialogs?: FileDialogs;
   tools?: readonly Tool[];
 }
 
@@ -41,6 +44,7 @@ export function startEngine(options: EngineOptions): Engine {
     version,
     fetch,
     environment,
+    dialogs,
     clock = systemClock,
     keychain = environment.PLEAT_KEYCHAIN === 'off' ? NO_KEYCHAIN : systemKeychain(),
     tools = [],
@@ -70,12 +74,36 @@ export function startEngine(options: EngineOptions): Engine {
     events.publish({ type: 'reset' });
     upkeep.purge();
   });
+  const exports = new Exports(services, dataFolder, dialogs);
+  const backups = new Backups(services, dataFolder, {
+    async stop() {
+      await imports.cancel();
+      await Promise.all([chat.stopAll(), jobs.close()]);
+      for (const { conversation } of jobs.list()) jobs.dismiss(conversation);
+    },
+    settle() {
+      chat.settleInterrupted();
+      discardAbandoned(store, dataFolder);
+      upkeep.purge();
+    },
+  });
   const about = { version, dataFolder, isDemo: environment.PLEAT_DEMO === '1' };
 
   return {
-    router: createRouter({ ...services, chat, jobs, imports, about, purge: () => upkeep.purge() }),
+    router: createRouter({
+      ...services,
+      chat,
+      jobs,
+      imports,
+      exports,
+      backups,
+      dialogs,
+      about,
+      purge: () => upkeep.purge(),
+    }),
     async close() {
       models.close();
+      await Promise.all([exports.close(), backups.close()]);
       await Promise.all([chat.close(), jobs.close(), imports.close()]);
       await accounts.close();
       upkeep.close();

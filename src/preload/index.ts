@@ -1,5 +1,11 @@
-import { ipcRenderer } from 'electron';
-import { CONNECT, type CommandMessage, type MenuMessage } from '../shared/bridge.ts';
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
+import {
+  CONNECT,
+  type CommandMessage,
+  DESKTOP_BRIDGE,
+  type DesktopBridge,
+  type MenuMessage,
+} from '../shared/bridge.ts';
 
 const MENU: MenuMessage['type'] = 'pleat:menu';
 const COMMAND: CommandMessage['type'] = 'pleat:command';
@@ -11,3 +17,7 @@ window.addEventListener('message', (event: MessageEvent<typeof CONNECT | MenuMes
 });
 
 ipcRenderer.on(COMMAND, (_event, message: CommandMessage) => window.postMessage(message, '/'));
+
+contextBridge.exposeInMainWorld(DESKTOP_BRIDGE, {
+  pathOf: (file) => webUtils.getPathForFile(file),
+} satisfies DesktopBridge);

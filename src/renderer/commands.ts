@@ -5,6 +5,8 @@ import { togglePanel, usePanel } from './context/panel.ts';
 import { changeCurrent, openConversation, useCurrent } from './conversations/current.ts';
 import { openDialog, useDialog } from './dialogs.ts';
 import { engine } from './engine.ts';
+import { backUp } from './transfer/backups.ts';
+import { chooseImport } from './transfer/imports.ts';
 import { notify, report } from './ui/notices.ts';
 
 interface Handler {
@@ -21,6 +23,11 @@ const HANDLERS: Record<CommandId, Handler> = {
     run: () => openConversation(null),
     obstacle: () => useDialog.getState() && 'Close the dialog first.',
   },
+  import: { run: () => chooseImport('files') },
+  'import-folder': { run: () => chooseImport('folder') },
+  export: { run: () => openDialog({ name: 'export' }) },
+  'back-up': { run: backUp },
+  restore: { run: () => openDialog({ name: 'restore' }) },
   settings: { run: () => openDialog({ name: 'settings', section: 'general' }) },
   compact: {
     ...inConversation(

@@ -1,11 +1,13 @@
 import { create } from 'zustand';
 import type { ConversationSummary } from '../shared/conversations.ts';
 
-export type SettingsSection = 'general' | 'compaction' | 'hooks' | 'accounts';
+export type SettingsSection = 'general' | 'compaction' | 'hooks' | 'accounts' | 'data';
 
 export type OpenDialog =
   | { name: 'settings'; section: SettingsSection }
   | { name: 'instructions' }
+  | { name: 'export' }
+  | { name: 'restore' }
   | { name: 'rename' | 'delete' | 'summary' | 'fresh'; conversation: ConversationSummary };
 
 export const useDialog = create<OpenDialog | null>(() => null);

@@ -9,6 +9,7 @@ import { App } from './shell/App.tsx';
 import { followHost } from './shell/host.ts';
 import { followList } from './sidebar/list.ts';
 import { prefetchTranscript } from './transcript/pages.ts';
+import { followBackups } from './transfer/backups.ts';
 
 // Everything that the first screen needs is asked for at once, the transcript first, before React starts.
 useCurrent.subscribe(({ id }, before) => id !== before.id && prefetchCurrent());
@@ -19,6 +20,7 @@ followList();
 followJobs();
 followAccounts();
 followSettings();
+followBackups();
 followHost();
 
 createRoot(document.getElementById('root') as HTMLElement).render(<App />);

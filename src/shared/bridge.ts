@@ -22,3 +22,10 @@ export interface MenuMessage {
   disabled: CommandId[];
   checked: CommandId[];
 }
+
+/** Desktop only: the name on `window` of what the preload offers. */
+export const DESKTOP_BRIDGE = 'pleatDesktop';
+export interface DesktopBridge {
+  /** Empty for a file that is not on disk. */
+  pathOf(file: File): string;
+}

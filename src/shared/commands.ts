@@ -11,6 +11,11 @@ export interface Command {
 /** Every command, declared once. Menus, shortcuts and slash commands read this table; the renderer runs them. */
 export const COMMANDS = {
   'new-conversation': { label: 'New conversation', menu: 'File', shortcut: 'CmdOrCtrl+N', slash: 'new' },
+  import: { label: 'Import…', menu: 'File', slash: 'import' },
+  'import-folder': { label: 'Import a folder…', menu: 'File' },
+  export: { label: 'Export…', menu: 'File', slash: 'export' },
+  'back-up': { label: 'Back up now', menu: 'File', slash: 'backup' },
+  restore: { label: 'Restore a backup…', menu: 'File', slash: 'restore' },
   settings: { label: 'Settings…', menu: 'File', shortcut: 'CmdOrCtrl+,', slash: 'settings' },
   compact: { label: 'Compact', menu: 'Conversation', shortcut: 'CmdOrCtrl+Shift+K', slash: 'compact' },
   summarize: { label: 'Compact with a summary…', menu: 'Conversation' },

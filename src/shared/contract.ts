@@ -2,9 +2,11 @@ import { type ContractRouterClient, eventIterator, oc, type } from '@orpc/contra
 import { z } from 'zod';
 import { SIGN_IN_METHODS, type Account, type AccountList, type SignInStep } from './accounts.ts';
 import type { AttemptPage, Overview } from './analytics.ts';
+import type { Backup } from './backups.ts';
 import { type Job, STRATEGIES } from './compaction.ts';
 import type { Conversation, ConversationSummary, Meter } from './conversations.ts';
 import type { EngineEvent } from './events.ts';
+import { EXPORT_FORMATS, type SavedExport } from './exports.ts';
 import type { HooksState } from './hooks.ts';
 import { MAX_TEXT_LENGTH, MAX_TITLE_LENGTH } from './limits.ts';
 import { EFFORTS, type Model } from './models.ts';
@@ -139,6 +141,28 @@ export const contract = {
     attempts: oc
       .input(conversation.extend({ before: z.int().optional(), limit: z.int().min(1).max(500) }))
       .output(type<AttemptPage>()),
+  },
+
+  /** Desktop only: asks the user what to import. Dismissed, it gives no paths. */
+  dialogs: { open: oc.input(z.object({ kind: z.enum(['files', 'folder']) })).output(type<string[]>()) },
+
+  exports: {
+    /** A null conversation is all of them. Null when the save dialog was dismissed. Abort the call to cancel. */
+    save: oc
+      .input(z.object({ conversation: z.string().nullable(), format: z.enum(EXPORT_FORMATS) }))
+      .output(type<SavedExport | null>()),
+    /** The next chunk of a download, or null at its end. */
+    read: oc
+      .input(z.object({ download: z.string().regex(/^[\da-f-]{36}(\.zip)?$/), offset: z.int().min(0) }))
+      .output(type<Blob | null>()),
+  },
+
+  backups: {
+    /** Newest first. */
+    list: oc.output(type<Backup[]>()),
+    create: oc.output(type<Backup>()),
+    /** A `restored` event follows. */
+    restore: oc.input(z.object({ name: z.string() })),
   },
 
   accounts: {

@@ -1,5 +1,6 @@
 import type { Job } from './compaction.ts';
 import type { Conversation } from './conversations.ts';
+import type { Problem } from './errors.ts';
 
 export type EngineEvent =
   /** First on every subscription, and again when another process has written: load everything anew. */
@@ -12,5 +13,8 @@ export type EngineEvent =
   | { type: 'text'; conversation: string; entry: number; offset: number; text: string }
   | { type: 'job'; job: Job }
   | { type: 'job-dismissed'; job: string }
+  /** The database is now a backup's: start the page afresh. */
+  | { type: 'restored' }
+  | { type: 'backup-failed'; problem: Problem }
   | { type: 'accounts' }
   | { type: 'settings' };

@@ -14,14 +14,18 @@ function seed(dataFolder: string, title: string, more = 0) {
   const add = (item, fields = {}) => store.entries.add(id, { item, createdAt: 1, ...fields });
   const parent = add(inputMessage('user', '折り目とは?'));
   add(assistantMessage('First answer'));
-  add(reasoningSummary('Thinking'), { parent, identity: 'private-identity' });
+  add(reasoningSummary('Thinking'), { parent, identity: 'its-account' });
   const anchor = add(assistantMessage('Look:\n```js\nfold('), { status: 'stopped' });
   store.checkpoints.add(id, {
     anchor,
     previous: null,
     windowNumber: 1,
-    identity: 'private-identity',
+    identity: 'its-account',
     inputHash: 'hash',
+    madeBy: null,
+    isMidTurn: false,
+    textOffset: 0,
+    cuts: {},
     state: 'applied',
     strategy: 'v1',
     model: 'gpt-6-sol',
@@ -46,12 +50,17 @@ test('list counts the current branch, and keeps control characters from the term
 
 test('export gives the branch as Markdown, and every branch and checkpoint as JSON', async ({ pleat }) => {
   const id = seed(pleat.dataFolder, 'On <b>folds</b>');
+  const time = expect.stringMatching(/^_19\d\d-\d\d-\d\d \d\d:\d\d_$/);
   expect((await pleat.cli('export', id, '--format', 'markdown')).stdout.split('\n\n')).toEqual([
     '# On \\<b\\>folds\\</b\\>',
     '## You',
+    time,
     '折り目とは?',
-    '## Assistant (unfinished)',
+    '## Assistant',
+    time,
+    '> **Thinking**\n> \n> Thinking',
     'Look:\n```js\nfold(\n```',
+    '_Unfinished._',
     '---',
     '_2 messages compacted · 900 → 40 tokens_',
     '---\n',
@@ -60,16 +69,16 @@ test('export gives the branch as Markdown, and every branch and checkpoint as JS
   expect(JSON.parse(stdout)).toMatchObject({
     format: 'pleat-conversation',
     version: 1,
-    head: 4,
+    head: '1-4',
     entries: [
-      { id: 1, parent: null },
-      { id: 2, parent: 1, item: assistantMessage('First answer') },
-      { id: 3, parent: 1 },
-      { id: 4, parent: 3, status: 'stopped' },
+      { id: '1-1', parent: null },
+      { id: '1-2', parent: '1-1', item: assistantMessage('First answer') },
+      { id: '1-3', parent: '1-1' },
+      { id: '1-4', parent: '1-3', status: 'stopped' },
     ],
-    checkpoints: [{ anchor: 4, state: 'applied', items: [{ encrypted_content: 'sealed' }] }],
+    checkpoints: [{ anchor: '1-4', state: 'applied', items: [{ encrypted_content: 'sealed' }] }],
   });
-  expect(stdout).not.toContain('private-identity');
+  expect(JSON.parse(stdout).checkpoints[0].identity).toBe('its-account');
 });
 
 test('a long export is whole, is not disturbed by a write, and ends quietly when its reader leaves', async ({

@@ -5,11 +5,16 @@ import type { Chat } from '../chat/chat.ts';
 import type { Jobs } from '../compaction/jobs.ts';
 import type { Services } from '../services.ts';
 import type { Imports } from '../transfer/import/imports.ts';
+import type { Backups } from '../transfer/backups.ts';
+import type { Exports, FileDialogs } from '../transfer/exports.ts';
 
 export interface Parts extends Services {
   imports: Imports;
   chat: Chat;
   jobs: Jobs;
+  exports: Exports;
+  backups: Backups;
+  dialogs: FileDialogs | undefined;
   about: { version: string; dataFolder: string; isDemo: boolean };
   /** Starts taking deleted text out of the file. */
   purge(this: void): void;

@@ -8,6 +8,7 @@ import { publishConversation } from '../services.ts';
 import { readAttempts, readOverview } from '../store/analytics.ts';
 import { readPage } from '../store/transcript.ts';
 import { type Parts, api, withWireErrors } from './base.ts';
+import { dataRoutes } from './data.ts';
 import { importRoutes } from './imports.ts';
 import { PleatError } from '../../shared/errors.ts';
 
@@ -129,6 +130,7 @@ export function createRouter(parts: Parts): EngineRouter {
     compaction: compactionRoutes(parts),
     analytics: analyticsRoutes(parts),
     accounts: accountRoutes(parts),
+    ...dataRoutes(parts),
     imports: importRoutes(parts),
     drafts: {
       get: api.drafts.get.handler(({ input }) => store.conversations.draft(input.conversation)),

@@ -105,6 +105,10 @@ export class Chat {
 
   async close(): Promise<void> {
     this.#closing.abort();
+    await this.stopAll();
+  }
+
+  async stopAll(): Promise<void> {
     await Promise.all([...this.#turns.keys()].map((conversation) => this.stop(conversation)));
   }
 

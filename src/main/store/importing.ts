@@ -17,7 +17,8 @@ export interface Known {
 }
 
 /** What was said in Pleat has no source. Pleat's own JSON names it like this. */
-const sourceOf = (table: string): string => `coalesce(${table}.source_id, ${table}.created_at || '-' || ${table}.id)`;
+export const sourceOf = (table: string): string =>
+  `coalesce(${table}.source_id, ${table}.created_at || '-' || ${table}.id)`;
 
 /** It holds the import lock, and the scratch files of the import that has it. */
 export const importFolder = (dataFolder: string): string => join(dataFolder, 'import');

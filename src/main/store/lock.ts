@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
+import { PleatError } from '../../shared/errors.ts';
 
 /**
  * Takes the data folder's lock and returns the function that lets go of it, or null when it is held.
@@ -16,4 +17,13 @@ export function tryLock(dataFolder: string): (() => void) | null {
     if (error instanceof Database.SqliteError && error.code === 'SQLITE_BUSY') return null;
     throw error;
   }
+}
+
+export function lock(dataFolder: string): () => void {
+  const unlock = tryLock(dataFolder);
+  if (unlock) return unlock;
+  throw new PleatError(
+    'locked',
+    `Another Pleat is using ${dataFolder}. Quit it, or set PLEAT_DATA_DIR to another folder.`,
+  );
 }

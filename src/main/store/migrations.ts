@@ -2,7 +2,7 @@ import type { Database } from 'better-sqlite3';
 import { PleatError } from '../../shared/errors.ts';
 
 /** Numbered by place, from 1. `PRAGMA user_version` holds the number of the last one run. */
-const MIGRATIONS: readonly string[] = [
+export const MIGRATIONS: readonly string[] = [
   `
   CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
 

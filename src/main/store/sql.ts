@@ -4,6 +4,8 @@ import { PleatError } from '../../shared/errors.ts';
 /** A connection that prepares each statement once. */
 export class Sql {
   readonly db: Database;
+  /** While it is set, every write fails with it. */
+  refusal: PleatError | null = null;
   readonly #statements = new Map<string, Statement>();
   readonly #transaction: (work: () => unknown) => unknown;
 
@@ -36,12 +38,12 @@ export class Sql {
 
   /** Returns how many rows changed. */
   run(source: string, ...parameters: unknown[]): number {
-    return saving(() => this.prepare(source).run(...parameters).changes);
+    return this.#saving(() => this.prepare(source).run(...parameters).changes);
   }
 
   /** Returns the new row's id. */
   insert(source: string, ...parameters: unknown[]): number {
-    return saving(() => Number(this.prepare(source).run(...parameters).lastInsertRowid));
+    return this.#saving(() => Number(this.prepare(source).run(...parameters).lastInsertRowid));
   }
 
   /** Until it closes, this connection reads the database as it is now, whatever other processes write. */
@@ -51,16 +53,17 @@ export class Sql {
 
   /** One `BEGIN IMMEDIATE` transaction, or a part of the one under way. */
   write<T>(work: () => T): T {
-    return (this.db.inTransaction ? work() : saving(() => this.#transaction(work))) as T;
+    return (this.db.inTransaction ? work() : this.#saving(() => this.#transaction(work))) as T;
   }
-}
 
-function saving<T>(write: () => T): T {
-  try {
-    return write();
-  } catch (error) {
-    if (!(error instanceof Error) || error.name !== 'SqliteError') throw error;
-    const message = 'Pleat could not save. Check that the disk has room and that the data folder can be written to.';
-    throw new PleatError('storage', message, error.message);
+  #saving<T>(write: () => T): T {
+    if (this.refusal) throw this.refusal;
+    try {
+      return write();
+    } catch (error) {
+      if (!(error instanceof Error) || error.name !== 'SqliteError') throw error;
+      const message = 'Pleat could not save. Check that the disk has room and that the data folder can be written to.';
+      throw new PleatError('storage', message, error.message);
+    }
   }
 }

@@ -1,14 +1,14 @@
 import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
-import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { PleatError } from '../../shared/errors.ts';
 import { Branches } from './branches.ts';
 import { Checkpoints } from './checkpoints.ts';
 import { Conversations } from './conversations.ts';
 import { Entries } from './entries.ts';
-import { tryLock } from './lock.ts';
+import { lock } from './lock.ts';
 import { Meta } from './meta.ts';
 import { migrate, needsMigration } from './migrations.ts';
+import { databasePath, takeSnapshot } from './snapshots.ts';
 import { Sql } from './sql.ts';
 import { UsageLog } from './usage.ts';
 import { Attempts } from './attempts.ts';
@@ -60,22 +60,13 @@ export class Store {
   }
 }
 
-function lock(dataFolder: string): () => void {
-  const unlock = tryLock(dataFolder);
-  if (unlock) return unlock;
-  throw new PleatError(
-    'locked',
-    `Another Pleat is using ${dataFolder}. Quit it, or set PLEAT_DATA_DIR to another folder.`,
-  );
-}
-
 export function openStore(dataFolder: string, role: Role): Store {
   let unlock: (() => void) | null = null;
   let db: Database.Database | undefined;
   try {
     mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
     if (role === 'host') unlock = lock(dataFolder);
-    const path = join(dataFolder, 'pleat.db');
+    const path = databasePath(dataFolder);
     // SQLite gives its other files the mode of this one.
     if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
     db = new Database(path);
@@ -86,6 +77,7 @@ export function openStore(dataFolder: string, role: Role): Store {
     if (isOld) {
       const unlockAfter = unlock ? null : lock(dataFolder);
       try {
+        if (db.pragma('user_version', { simple: true })) takeSnapshot(dataFolder, 'migration', Date.now());
         migrate(db);
       } finally {
         unlockAfter?.();

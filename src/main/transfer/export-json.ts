@@ -1,47 +1,51 @@
+import { Exporting } from '../store/exporting.ts';
 import type { Store } from '../store/store.ts';
+import { FORMAT, attachmentFields, checkpointFields, conversationFields, entryFields } from './formats/pleat-schema.ts';
 
-const FORMAT = { format: 'pleat-conversation', version: 1 };
-const PAGE_ENTRIES = 200;
+interface Fields {
+  shape: object;
+}
 
 /**
- * Every branch and checkpoint, one to a line. Fields are picked by name, so that nothing about an account can slip in.
+ * Every branch, checkpoint and attachment, one to a line. In a zip, the attachments' bytes go beside it.
  * It reads as it is consumed: hold a snapshot if the conversation may change meanwhile.
  */
-export function* exportJson(store: Store, id: string): Generator<string> {
-  const { title, updatedAt, model, effort, instructions } = store.conversations.get(id);
-  const head = store.branches.head(id)?.id ?? null;
-  const fields = JSON.stringify({ ...FORMAT, id, title, updatedAt, model, effort, instructions, head });
-  yield fields.slice(0, -1);
-  yield* arrayField('entries', entriesOf(store, id));
-  yield* arrayField('checkpoints', checkpointsOf(store, id));
+export function* exportJson(store: Store, id: string, isInZip: boolean): Generator<string> {
+  const exporting = new Exporting(store.sql);
+  const conversation = pick(conversationFields, {
+    ...store.conversations.get(id),
+    ...exporting.origin(id),
+    head: exporting.nameOf('entry', store.branches.head(id)?.id ?? null),
+    reasoningFloor: exporting.nameOf('entry', store.conversations.reasoningFloor(id)),
+  });
+  yield JSON.stringify({ ...FORMAT, ...conversation }).slice(0, -1);
+  yield* arrayField('entries', entryFields, exporting.entries(id), (entry) => entry);
+  yield* arrayField('checkpoints', checkpointFields, store.checkpoints.ids(id), (checkpointId) => {
+    const checkpoint = store.checkpoints.get(checkpointId);
+    return {
+      ...checkpoint,
+      id: exporting.nameOf('checkpoint', checkpointId),
+      anchor: exporting.nameOf('entry', checkpoint?.anchor ?? null),
+      previous: exporting.nameOf('checkpoint', checkpoint?.previous ?? null),
+    };
+  });
+  yield* arrayField('attachments', attachmentFields, exporting.attachments(id), (attachment) =>
+    isInZip ? attachment : { ...attachment, data: store.attachments.read(attachment.id)?.toString('base64') },
+  );
   yield '}\n';
 }
 
-function* arrayField(name: string, values: Iterable<object>): Generator<string> {
+/** Only the format's fields leave, so nothing about an account can slip in. */
+function pick({ shape }: Fields, value: object): object {
+  return Object.fromEntries(Object.keys(shape).map((key) => [key, (value as Record<string, unknown>)[key]]));
+}
+
+function* arrayField<T>(name: string, fields: Fields, rows: Iterable<T>, read: (row: T) => object): Generator<string> {
   yield `,\n"${name}":[`;
   let separator = '';
-  for (const value of values) {
-    yield `${separator}\n${JSON.stringify(value)}`;
+  for (const row of rows) {
+    yield `${separator}\n${JSON.stringify(pick(fields, read(row)))}`;
     separator = ',';
   }
   yield '\n]';
-}
-
-function* entriesOf({ entries }: Store, conversation: string): Generator<object> {
-  let page = entries.tree(conversation, undefined, PAGE_ENTRIES);
-  for (; page.length > 0; page = entries.tree(conversation, page.at(-1), PAGE_ENTRIES)) {
-    for (const { id, parent, status, model, createdAt, item } of page) {
-      yield { id, parent, status, model, createdAt, item };
-    }
-  }
-}
-
-function* checkpointsOf({ checkpoints }: Store, conversation: string): Generator<object> {
-  for (const id of checkpoints.ids(conversation)) {
-    const checkpoint = checkpoints.get(id);
-    if (!checkpoint) continue;
-    const { anchor, previous, state, strategy, model, messages, tokensBefore, tokensAfter, createdAt, items } =
-      checkpoint;
-    yield { id, anchor, previous, state, strategy, model, messages, tokensBefore, tokensAfter, createdAt, items };
-  }
 }

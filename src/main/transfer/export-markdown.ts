@@ -1,32 +1,84 @@
+import { isImage } from '../../shared/attachments.ts';
+import { formatCount } from '../../shared/format.ts';
 import type { CheckpointRow } from '../../shared/transcript.ts';
-import { type Entry, isMessage } from '../history/entries.ts';
-import { textOf } from '../history/items.ts';
+import type { Entry } from '../history/entries.ts';
+import { type AttachmentPart, type EntryItem, attachmentsOf, textOf } from '../history/items.ts';
 import type { Store } from '../store/store.ts';
 
 const PAGE_ENTRIES = 200;
 
+/** Returns the address of an attachment's file, where the export has one. */
+type Locate = (attachment: AttachmentPart) => string | undefined;
+
 /** The current branch as it was said, with a line at each checkpoint. Like `exportJson`, it reads as it is consumed. */
-export function* exportMarkdown(store: Store, id: string): Generator<string> {
-  const title = store.conversations.get(id).title || 'Untitled';
-  yield `# ${title.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>#&]/g, '\\$&')}\n`;
+export function* exportMarkdown(store: Store, id: string, locate?: Locate): Generator<string> {
+  yield `# ${escape(store.conversations.get(id).title || 'Untitled')}\n`;
   const lastDepth = store.branches.head(id)?.depth ?? -1;
+  let speaker = '';
   for (let first = 0; first <= lastDepth; first += PAGE_ENTRIES) {
     const last = first + PAGE_ENTRIES - 1;
-    const checkpoints = store.checkpoints.rows(id, first, last);
+    const checkpoints = store.checkpoints.rows(id, first, last).filter(({ state }) => state === 'applied');
     for (const entry of store.entries.range(id, first, last)) {
-      if (isMessage(entry.kind)) yield message(entry);
-      yield* checkpoints.filter(({ depth, state }) => depth === entry.depth && state === 'applied').map(fold);
+      const blocks = [...attachmentsOf(entry.item).map((part) => attached(part, locate?.(part))), ...body(entry.item)];
+      const next = speakerOf(entry);
+      if (blocks.length > 0 && next && (next !== speaker || entry.kind === 'user')) {
+        speaker = next;
+        blocks.unshift(
+          `## ${speaker}`,
+          `_${[formatTime(entry.createdAt), escape(entry.model ?? '')].filter(Boolean).join(' · ')}_`,
+        );
+      }
+      if (blocks.length > 0 && entry.status !== 'done') blocks.push('_Unfinished._');
+      blocks.push(...checkpoints.filter(({ depth }) => depth === entry.depth).map(fold));
+      yield* blocks.map((block) => `\n${block}\n`);
     }
   }
 }
 
-function message({ kind, status, item }: Entry): string {
-  const speaker = kind === 'user' ? 'You' : 'Assistant';
-  return `\n## ${speaker}${status === 'done' ? '' : ' (unfinished)'}\n\n${closeFence(textOf(item))}\n`;
+/** Null for what a tool or another app supplied. */
+function speakerOf({ kind, item }: Entry): string | null {
+  if (item.type === 'foreign' && item.author !== 'assistant') return null;
+  return kind === 'user' ? 'You' : 'Assistant';
+}
+
+function body(item: EntryItem): string[] {
+  const text = textOf(item);
+  switch (item.type) {
+    case 'message':
+      return text ? [closeFence(text)] : [];
+    case 'reasoning':
+      return text ? [`**Thinking**\n\n${closeFence(text)}`.replace(/^/gm, '> ')] : [];
+    case 'function_call':
+      return labelled(`Used ${item.name}`, text, 'json');
+    case 'function_call_output':
+      return labelled('Result', text);
+    case 'foreign':
+      return labelled(item.label, text, item.language);
+  }
+}
+
+function labelled(label: string, text: string, language = ''): string[] {
+  let fence = '```';
+  for (const [run] of text.matchAll(/`{3,}/g)) if (run.length >= fence.length) fence = `${run}\``;
+  return [`**${escape(label)}**`, ...(text ? [`${fence}${language.replace(/[^\w+#-]/g, '')}\n${text}\n${fence}`] : [])];
+}
+
+function attached(part: AttachmentPart, address: string | undefined): string {
+  const name = escape(part.name);
+  if (address) return `${isImage(part) ? '!' : ''}[${name}](${address})`;
+  return `_Attached: ${name}_`;
 }
 
 function fold({ messages, tokensBefore, tokensAfter }: CheckpointRow): string {
-  return `\n---\n\n_${messages} messages compacted · ${tokensBefore} → ${tokensAfter} tokens_\n\n---\n`;
+  return `---\n\n_${formatCount(messages, 'message')} compacted · ${tokensBefore} → ${tokensAfter} tokens_\n\n---`;
+}
+
+// Swedish writes dates as ISO does. The time is local.
+const TIME = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short' });
+const formatTime = (time: number): string => TIME.format(time);
+
+function escape(text: string): string {
+  return text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>#&]/g, '\\$&');
 }
 
 /** A code block left open, as by Stop, would swallow every later message. */

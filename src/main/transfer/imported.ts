@@ -1,4 +1,4 @@
-import type { ConversationOptions } from '../../shared/conversations.ts';
+import type { ConversationOptions, TranscriptMode } from '../../shared/conversations.ts';
 import type { EntryStatus } from '../../shared/transcript.ts';
 import type { Checkpoint } from '../history/checkpoints.ts';
 import type { AttachmentPart, EntryItem } from '../history/items.ts';
@@ -17,10 +17,12 @@ export interface ImportedEntry {
   identity?: string | null;
 }
 
+type Always = 'strategy' | 'identity' | 'items' | 'model' | 'createdAt';
+
 export interface ImportedCheckpoint
   extends
-    Pick<Checkpoint, 'strategy' | 'identity' | 'items' | 'model' | 'createdAt'>,
-    Partial<Pick<Checkpoint, 'state' | 'isMidTurn' | 'cuts' | 'tokensBefore' | 'tokensAfter'>> {
+    Pick<Checkpoint, Always>,
+    Partial<Omit<Checkpoint, 'id' | 'depth' | 'messages' | 'anchor' | 'previous' | Always>> {
   source: string;
   /** The sources of its anchor entry, and of the checkpoint before it. */
   anchor: string;
@@ -35,6 +37,9 @@ export interface ImportedConversation extends Partial<Omit<ConversationOptions, 
   createdAt: number;
   updatedAt: number;
   head: string | null;
+  transcriptMode?: TranscriptMode;
+  /** The source of the entry up to which reasoning is no longer sent. */
+  reasoningFloor?: string | null;
   /** Parents before children, and siblings oldest first. */
   entries: ImportedEntry[];
   checkpoints: ImportedCheckpoint[];

@@ -20,8 +20,9 @@ const ENTRY = join(import.meta.dirname, `worker${extname(import.meta.filename)}`
 export function runInWorker<Name extends TaskName>(
   name: Name,
   input: Parameters<Task<Name>>[0],
-  { signal, onProgress }: Partial<Parameters<Task<Name>>[1]> = {},
+  options?: Partial<Parameters<Task<Name>>[1]>,
 ): Promise<Awaited<ReturnType<Task<Name>>>> {
+  const { signal, onProgress } = (options ?? {}) as Partial<TaskOptions<never>>;
   return new Promise((resolve, reject) => {
     const worker = new Worker(ENTRY, { workerData: { name, input } });
     // Terminating a thread that is inside SQLite can take the process down, so it is asked to stop.

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { focusComposer } from '../composer/focus.ts';
+import { ImportButton } from '../transfer/ImportButton.tsx';
 import { Logo } from '../ui/Logo.tsx';
 import { AddAccount } from './AddAccount.tsx';
 
@@ -13,6 +14,7 @@ export function FirstRun(): ReactNode {
           <p>Chat that keeps going when the context window is full.</p>
         </header>
         <AddAccount onDone={focusComposer} />
+        <ImportButton />
         <p className="hint first-run-demo">
           No account? Run <code>npm run demo</code> to try Pleat on a simulator.
         </p>

@@ -5,6 +5,7 @@ import { AccountSettings } from '../accounts/AccountSettings.tsx';
 import { CompactionFields } from '../compaction/CompactionFields.tsx';
 import { closeDialog, type SettingsSection } from '../dialogs.ts';
 import { useCatalogue } from '../models/catalogue.ts';
+import { DataSettings } from '../transfer/DataSettings.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { FormProblem } from '../ui/Form.tsx';
 import { HookSettings } from './HookSettings.tsx';
@@ -22,6 +23,7 @@ const SECTIONS: Record<SettingsSection, { label: string; content: ReactNode }> =
   },
   hooks: { label: 'Hooks', content: <HookSettings /> },
   accounts: { label: 'Accounts', content: <AccountSettings /> },
+  data: { label: 'Data', content: <DataSettings /> },
 };
 
 export function SettingsDialog({ section }: { section: SettingsSection }): ReactNode {

@@ -7,6 +7,8 @@ import { useDialog } from '../dialogs.ts';
 import { useList } from '../sidebar/list.ts';
 import { Sidebar } from '../sidebar/Sidebar.tsx';
 import { Transcript } from '../transcript/Transcript.tsx';
+import { DropTarget } from '../transfer/DropTarget.tsx';
+import { ImportButton } from '../transfer/ImportButton.tsx';
 import { deferred } from '../ui/deferred.tsx';
 import { Logo } from '../ui/Logo.tsx';
 import { Banners } from './Banners.tsx';
@@ -36,6 +38,7 @@ export function App(): ReactNode {
       </main>
       {isPanelOpen && <ContextPanel />}
       <OpenDialog />
+      <DropTarget />
     </div>
   );
 }
@@ -57,6 +60,7 @@ function Reading(): ReactNode {
       <Logo size={40} />
       <h1>Start anywhere. Keep going.</h1>
       <p>When a conversation outgrows the model, fold its past into a checkpoint. Every word stays here to read.</p>
+      <ImportButton />
     </div>
   );
 }

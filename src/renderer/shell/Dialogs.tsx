@@ -3,12 +3,16 @@ import { FreshDialog, SummaryDialog } from '../compaction/CompactionDialogs.tsx'
 import { DeleteDialog, InstructionsDialog, RenameDialog } from '../conversations/ConversationDialogs.tsx';
 import type { OpenDialog } from '../dialogs.ts';
 import { SettingsDialog } from '../settings/SettingsDialog.tsx';
+import { ExportDialog } from '../transfer/ExportDialog.tsx';
+import { RestoreDialog } from '../transfer/RestoreDialog.tsx';
 
 const CONVERSATION_DIALOGS = { rename: RenameDialog, delete: DeleteDialog, summary: SummaryDialog, fresh: FreshDialog };
 
 export function Dialogs({ dialog }: { dialog: OpenDialog }): ReactNode {
   if (dialog.name === 'settings') return <SettingsDialog section={dialog.section} />;
   if (dialog.name === 'instructions') return <InstructionsDialog />;
+  if (dialog.name === 'export') return <ExportDialog />;
+  if (dialog.name === 'restore') return <RestoreDialog />;
   const Dialog = CONVERSATION_DIALOGS[dialog.name];
   return <Dialog key={dialog.conversation.id} conversation={dialog.conversation} />;
 }

@@ -2,6 +2,7 @@ import { CircleAlert, Info } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { needsToast, useJobs } from '../compaction/jobs.ts';
 import { JobToast } from '../compaction/JobToast.tsx';
+import { ImportToast } from '../transfer/ImportToast.tsx';
 import { dismissNotice, useNotices } from '../ui/notices.ts';
 import { Toast } from '../ui/Toast.tsx';
 
@@ -13,6 +14,7 @@ export function Toasts(): ReactNode {
       {jobs.filter(needsToast).map((job) => (
         <JobToast key={job.id} job={job} />
       ))}
+      <ImportToast />
       {notices.map((notice) => (
         <Toast
           key={notice.text}

@@ -45,11 +45,21 @@ export const SUBCOMMANDS = new Map<string, Subcommand>([
   [
     'export',
     {
-      usage: 'pleat export ID [--format markdown|json]',
-      summary: 'Print a conversation',
-      options: { format: { type: 'string' } },
-      operands: [1, 1],
+      usage: 'pleat export ID|--all [--format markdown|json] [--output PATH]',
+      summary: 'Print or save a conversation, or all',
+      options: { format: { type: 'string' }, output: { type: 'string' }, all: { type: 'boolean' } },
+      operands: [0, 1],
       load: () => import('./export.ts'),
+    },
+  ],
+  ['backup', { usage: 'pleat backup', summary: 'Back up now', operands: [0, 0], load: () => import('./backup.ts') }],
+  [
+    'restore',
+    {
+      usage: 'pleat restore [NAME]',
+      summary: 'List the backups, or restore one',
+      operands: [0, 1],
+      load: () => import('./restore.ts'),
     },
   ],
 ]);

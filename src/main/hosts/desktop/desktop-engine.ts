@@ -2,6 +2,7 @@ import { RPCHandler } from '@orpc/server/message-port';
 import { type MessagePortMain, net } from 'electron';
 import { type Engine, startEngine } from '../../engine.ts';
 import { VERSION } from '../installation.ts';
+import { fileDialogs } from './file-dialogs.ts';
 
 export interface DesktopEngine extends Pick<Engine, 'close'> {
   serve(port: MessagePortMain): void;
@@ -20,7 +21,13 @@ const systemFetch: typeof fetch = async (input, init) => {
 };
 
 export function startDesktopEngine(dataFolder: string): DesktopEngine {
-  const engine = startEngine({ dataFolder, version: VERSION, fetch: systemFetch, environment: process.env });
+  const engine = startEngine({
+    dataFolder,
+    version: VERSION,
+    fetch: systemFetch,
+    environment: process.env,
+    dialogs: fileDialogs,
+  });
   const handler = new RPCHandler(engine.router);
   return {
     close: () => engine.close(),

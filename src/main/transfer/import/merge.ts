@@ -88,13 +88,16 @@ export class Merge {
   /** In the batch that wrote the last entry. */
   finish(): void {
     const { id } = this;
-    const { head, updatedAt, model, effort, instructions } = this.#imported;
+    const { head, updatedAt, model, effort, instructions, transcriptMode, reasoningFloor } = this.#imported;
     const known = this.#requireIdle();
     for (const checkpoint of this.#checkpoints) this.#addCheckpoint(id, checkpoint);
     const headId = head === null ? undefined : this.#ids.entries.get(head);
     if (headId !== undefined && (!known || this.#takesHead(known))) this.#store.branches.moveHead(id, headId);
     const title = this.#title;
-    if (!known) return publish(this.#store, id, title, { title, updatedAt, model, effort, instructions });
+    if (!known && reasoningFloor)
+      this.#store.conversations.setReasoningFloor(id, this.#ids.entries.get(reasoningFloor) ?? 0);
+    if (!known)
+      return publish(this.#store, id, title, { title, updatedAt, model, effort, instructions, transcriptMode });
     const renamed = this.#takesTitle(known) ? title : undefined;
     publish(this.#store, id, renamed ?? known.sourceTitle, {
       title: renamed,
@@ -131,15 +134,15 @@ export class Merge {
       ...imported,
       anchor: anchor.id,
       previous: previous?.id ?? null,
-      windowNumber: (previous?.windowNumber ?? 0) + 1,
+      windowNumber: imported.windowNumber ?? (previous?.windowNumber ?? 0) + 1,
       state: imported.state ?? 'applied',
       isMidTurn: imported.isMidTurn ?? false,
       cuts: imported.cuts ?? {},
       tokensBefore: imported.tokensBefore ?? anchor.totalTokens - freed,
       tokensAfter: imported.tokensAfter ?? countItems(imported.items),
-      madeBy: null,
-      inputHash: '',
-      textOffset: 0,
+      madeBy: imported.madeBy ?? null,
+      inputHash: imported.inputHash ?? '',
+      textOffset: imported.textOffset ?? 0,
     });
     setCheckpointSource(this.#store, id, imported.source);
     for (const item of imported.items) attachments.markUsed(conversation, item);

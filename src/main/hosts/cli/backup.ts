@@ -1,0 +1,11 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { PleatError } from '../../../shared/errors.ts';
+import { backupsFolder, databasePath, takeSnapshot } from '../../store/snapshots.ts';
+import { findDataFolder } from '../installation.ts';
+
+export function run(): void {
+  const dataFolder = findDataFolder();
+  if (!existsSync(databasePath(dataFolder))) throw new PleatError('not-found', 'There is nothing to back up yet.');
+  console.log(join(backupsFolder(dataFolder), takeSnapshot(dataFolder, 'manual', Date.now()).name));
+}
