@@ -30,6 +30,7 @@ const plan = fc.record({
   instructions: fc.option(text),
   effort: fc.constantFrom(null, 'high' as const),
   transcriptMode: fc.constantFrom('expanded' as const, 'placeholder' as const),
+  recallsPastFresh: fc.boolean(),
   steps: fc.array(step, { minLength: 1, maxLength: 30, size: 'max' }),
 });
 

@@ -38,6 +38,7 @@ export interface ImportedConversation extends Partial<Omit<ConversationOptions, 
   updatedAt: number;
   head: string | null;
   transcriptMode?: TranscriptMode;
+  recallsPastFresh?: boolean;
   /** The source of the entry up to which reasoning is no longer sent. */
   reasoningFloor?: string | null;
   /** Parents before children, and siblings oldest first. */

@@ -74,6 +74,7 @@ export const conversationFields = z.object({
   effort: z.enum(EFFORTS).nullable(),
   instructions: text.max(MAX_TEXT_LENGTH).nullable(),
   transcriptMode: z.enum(['expanded', 'placeholder']),
+  recallsPastFresh: z.boolean().default(false),
   head: name.nullable(),
   reasoningFloor: name.nullable(),
 });

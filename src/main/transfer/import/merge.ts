@@ -88,7 +88,8 @@ export class Merge {
   /** In the batch that wrote the last entry. */
   finish(): void {
     const { id } = this;
-    const { head, updatedAt, model, effort, instructions, transcriptMode, reasoningFloor } = this.#imported;
+    const { head, updatedAt, model, effort, instructions, transcriptMode, recallsPastFresh, reasoningFloor } =
+      this.#imported;
     const known = this.#requireIdle();
     for (const checkpoint of this.#checkpoints) this.#addCheckpoint(id, checkpoint);
     const headId = head === null ? undefined : this.#ids.entries.get(head);
@@ -97,7 +98,15 @@ export class Merge {
     if (!known && reasoningFloor)
       this.#store.conversations.setReasoningFloor(id, this.#ids.entries.get(reasoningFloor) ?? 0);
     if (!known)
-      return publish(this.#store, id, title, { title, updatedAt, model, effort, instructions, transcriptMode });
+      return publish(this.#store, id, title, {
+        title,
+        updatedAt,
+        model,
+        effort,
+        instructions,
+        transcriptMode,
+        recallsPastFresh,
+      });
     const renamed = this.#takesTitle(known) ? title : undefined;
     publish(this.#store, id, renamed ?? known.sourceTitle, {
       title: renamed,
