@@ -12,7 +12,7 @@ test('a checkpoint is prepared quietly, applied with no wait, and accounted for 
   const panel = page.getByRole('complementary', { name: 'Context panel' });
   let turn = 0;
   async function talk(tokens: number) {
-    sim.script('turn', { text: `${essay(tokens / 13)}End ${++turn}.` });
+    sim.script('turn', { text: `${essay(tokens / 11)}End ${++turn}.` });
     await screen.say(`Question ${turn}`, `End ${turn}.`);
   }
   await pleat.setViewport(1280, 800);
