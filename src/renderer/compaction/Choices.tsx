@@ -15,7 +15,7 @@ interface Props {
 }
 
 /** The ways on that a problem offers, the likeliest first. */
-export function Choices({ problem: { choices = [] }, onChoose }: Props): ReactNode {
+export function Choices({ problem: { choices = [], link }, onChoose }: Props): ReactNode {
   return (
     <>
       {choices.map((choice, index) => (
@@ -28,6 +28,11 @@ export function Choices({ problem: { choices = [] }, onChoose }: Props): ReactNo
           {CHOICES[choice]}
         </Button>
       ))}
+      {link && (
+        <a className="button button-secondary" href={link.url} target="_blank" rel="noreferrer">
+          {link.label}
+        </a>
+      )}
     </>
   );
 }
