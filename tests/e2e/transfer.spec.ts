@@ -54,7 +54,7 @@ test('the first screen imports and reports; what is exported and dropped back ad
     conversation('Seams'),
     { ...conversation('Later'), version: 2 },
   ]);
-  await choose(pleat, file, () => button('Import from ChatGPT, Claude or Codex').click());
+  await choose(pleat, file, () => button('Import your conversations').click());
   await expect(toasts).toContainText(/2 conversations added.*4 new messages.*1 skipped.*a newer Pleat/);
   await link('Folds').click();
   await expect(transcript).toContainText('A fold.');

@@ -8,7 +8,7 @@ export function ImportButton(): ReactNode {
   return (
     <Button variant="ghost" className="import-button" onClick={() => runCommand('import')}>
       <Import size={15} />
-      Import from ChatGPT, Claude or Codex
+      Import your conversations
     </Button>
   );
 }
