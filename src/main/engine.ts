@@ -8,6 +8,7 @@ import { Jobs } from './compaction/jobs.ts';
 import { Events } from './events.ts';
 import { Provider } from './provider/client.ts';
 import { Models } from './provider/models.ts';
+import { Searcher } from './search/searcher.ts';
 import type { Services } from './services.ts';
 import { SettingsFile } from './settings/file.ts';
 import { AccountTable } from './store/accounts.ts';
@@ -74,11 +75,12 @@ export function startEngine(options: EngineOptions): Engine {
     events.publish({ type: 'reset' });
     upkeep.purge();
   });
+  const searcher = new Searcher(dataFolder, clock);
   const exports = new Exports(services, dataFolder, dialogs);
   const backups = new Backups(services, dataFolder, {
     async stop() {
       await imports.cancel();
-      await Promise.all([chat.stopAll(), jobs.close()]);
+      await Promise.all([chat.stopAll(), jobs.close(), searcher.close()]);
       for (const { conversation } of jobs.list()) jobs.dismiss(conversation);
     },
     settle() {
@@ -94,6 +96,7 @@ export function startEngine(options: EngineOptions): Engine {
       ...services,
       chat,
       jobs,
+      searcher,
       imports,
       exports,
       backups,
@@ -103,7 +106,7 @@ export function startEngine(options: EngineOptions): Engine {
     }),
     async close() {
       models.close();
-      await Promise.all([exports.close(), backups.close()]);
+      await Promise.all([exports.close(), backups.close(), searcher.close()]);
       await Promise.all([chat.close(), jobs.close(), imports.close()]);
       await accounts.close();
       upkeep.close();

@@ -3,7 +3,7 @@ import type { Conversation } from '../shared/conversations.ts';
 import { runningJob, useJobs } from './compaction/jobs.ts';
 import { togglePanel, usePanel } from './context/panel.ts';
 import { changeCurrent, openConversation, useCurrent } from './conversations/current.ts';
-import { openDialog, useDialog } from './dialogs.ts';
+import { openDialog, type SearchScope, useDialog } from './dialogs.ts';
 import { engine } from './engine.ts';
 import { backUp } from './transfer/backups.ts';
 import { chooseImport } from './transfer/imports.ts';
@@ -61,6 +61,8 @@ const HANDLERS: Record<CommandId, Handler> = {
     usesArgument: true,
   },
   delete: inConversation((conversation) => openDialog({ name: 'delete', conversation })),
+  search: searching('all'),
+  find: searching('conversation'),
   'toggle-transcript': {
     ...inConversation(() => changeCurrent({ transcriptMode: isExpanded() ? 'placeholder' : 'expanded' })),
     isChecked: isExpanded,
@@ -126,6 +128,14 @@ function inConversation(
 function whileCompacting({ id }: Conversation): string | null {
   const job = runningJob(useJobs.getState(), id);
   return job && job.trigger !== 'ahead' ? 'This conversation is already being compacted.' : null;
+}
+
+function searching(scope: SearchScope): Handler {
+  return {
+    usesArgument: true,
+    run: (query) => openDialog({ name: 'search', scope, query }),
+    obstacle: () => ((useDialog.getState()?.name ?? 'search') === 'search' ? null : 'Close the dialog first.'),
+  };
 }
 
 function isExpanded(): boolean {

@@ -3,7 +3,10 @@ import type { ConversationSummary } from '../shared/conversations.ts';
 
 export type SettingsSection = 'general' | 'compaction' | 'hooks' | 'accounts' | 'data';
 
+export type SearchScope = 'all' | 'conversation';
+
 export type OpenDialog =
+  | { name: 'search'; scope: SearchScope; query?: string }
   | { name: 'settings'; section: SettingsSection }
   | { name: 'instructions' }
   | { name: 'export' }

@@ -26,6 +26,8 @@ export const COMMANDS = {
   instructions: { label: 'Instructions…', menu: 'Conversation', slash: 'instructions' },
   rename: { label: 'Rename…', menu: 'Conversation', slash: 'rename' },
   delete: { label: 'Delete…', menu: 'Conversation' },
+  search: { label: 'Search…', menu: 'View', shortcut: 'CmdOrCtrl+Shift+F', slash: 'search' },
+  find: { label: 'Search this conversation…', menu: 'View', shortcut: 'CmdOrCtrl+F', slash: 'find' },
   'toggle-transcript': { label: 'Show compacted messages', menu: 'View', shortcut: 'CmdOrCtrl+Shift+E' },
   'toggle-panel': { label: 'Context panel', menu: 'View', shortcut: 'CmdOrCtrl+Shift+H', slash: 'context' },
 } as const satisfies Record<string, Command>;

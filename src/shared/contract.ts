@@ -10,6 +10,7 @@ import { EXPORT_FORMATS, type SavedExport } from './exports.ts';
 import type { HooksState } from './hooks.ts';
 import { MAX_TEXT_LENGTH, MAX_TITLE_LENGTH } from './limits.ts';
 import { EFFORTS, type Model } from './models.ts';
+import type { SearchResults } from './search.ts';
 import { type SettingsState, settingsSchema } from './settings.ts';
 import type { ImportProgress, ImportReport } from './transfer.ts';
 import type { Page } from './transcript.ts';
@@ -79,6 +80,22 @@ export const contract = {
       .output(type<Page>()),
     /** Moves to the branch of the entry's sibling with that index. */
     showVersion: oc.input(conversation.extend({ entry: z.int(), index: z.int().min(0) })),
+    /** Makes an entry part of the transcript: moves to its branch, and expands the transcript if it is folded away. */
+    reveal: oc.input(conversation.extend({ entry: z.int() })).output(type<{ depth: number }>()),
+  },
+
+  search: {
+    /** Titles and messages on every branch, or the messages of one conversation. Abort a call that is outdated. */
+    find: oc
+      .input(
+        z.object({
+          query: text,
+          conversation: z.string().optional(),
+          offset: z.int().min(0).optional(),
+          limit: z.int().min(1).max(500),
+        }),
+      )
+      .output(type<SearchResults>()),
   },
 
   attachments: {

@@ -3,6 +3,7 @@ import { contract } from '../../shared/contract.ts';
 import { PleatError, type Problem, toProblem } from '../../shared/errors.ts';
 import type { Chat } from '../chat/chat.ts';
 import type { Jobs } from '../compaction/jobs.ts';
+import type { Searcher } from '../search/searcher.ts';
 import type { Services } from '../services.ts';
 import type { Imports } from '../transfer/import/imports.ts';
 import type { Backups } from '../transfer/backups.ts';
@@ -12,6 +13,7 @@ export interface Parts extends Services {
   imports: Imports;
   chat: Chat;
   jobs: Jobs;
+  searcher: Searcher;
   exports: Exports;
   backups: Backups;
   dialogs: FileDialogs | undefined;

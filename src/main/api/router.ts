@@ -10,6 +10,7 @@ import { readPage } from '../store/transcript.ts';
 import { type Parts, api, withWireErrors } from './base.ts';
 import { dataRoutes } from './data.ts';
 import { importRoutes } from './imports.ts';
+import { compactedDepth, searchRoutes } from './search.ts';
 import { PleatError } from '../../shared/errors.ts';
 
 export type EngineRouter = Router<typeof contract, object>;
@@ -71,6 +72,16 @@ function transcriptRoutes(parts: Parts): EngineRouter['transcript'] {
     showVersion: api.transcript.showVersion.handler(({ input }) =>
       chat.showVersion(input.conversation, input.entry, input.index),
     ),
+    reveal: api.transcript.reveal.handler(({ input: { conversation, entry } }) => {
+      const { transcriptMode } = store.conversations.get(conversation);
+      if (!store.branches.find(conversation, entry)) chat.showBranchOf(conversation, entry);
+      const { depth } = store.branches.get(conversation, entry);
+      if (transcriptMode === 'placeholder' && depth <= compactedDepth(parts, conversation)) {
+        store.conversations.update(conversation, { transcriptMode: 'expanded' });
+        publishConversation(parts, conversation);
+      }
+      return { depth };
+    }),
   };
 }
 
@@ -129,6 +140,7 @@ export function createRouter(parts: Parts): EngineRouter {
     transcript: transcriptRoutes(parts),
     compaction: compactionRoutes(parts),
     analytics: analyticsRoutes(parts),
+    search: searchRoutes(parts),
     accounts: accountRoutes(parts),
     ...dataRoutes(parts),
     imports: importRoutes(parts),

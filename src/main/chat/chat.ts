@@ -81,12 +81,22 @@ export class Chat {
   }
 
   showVersion(conversation: string, entry: number, index: number): void {
-    const { store, events } = this.#services;
+    const { branches } = this.#services.store;
     this.#requireIdle(conversation);
+    const sibling = branches.siblings(conversation, branches.get(conversation, entry).id)[index];
+    if (sibling === undefined) throw new PleatError('not-found', 'There is no such version of this message.');
+    this.showBranchOf(conversation, sibling);
+  }
+
+  showBranchOf(conversation: string, entry: number): void {
+    const { store, events } = this.#services;
+    if (!store.branches.has(conversation, entry)) throw new PleatError('not-found', 'That message is no longer here.');
+    if (this.#turns.has(conversation)) {
+      const advice = 'Wait for the reply that is being written, or stop it, to go there.';
+      throw new PleatError('busy', `That message is on another branch. ${advice}`);
+    }
     store.write(() => {
-      const sibling = store.branches.siblings(conversation, store.branches.get(conversation, entry).id)[index];
-      if (sibling === undefined) throw new PleatError('not-found', 'There is no such version of this message.');
-      store.branches.moveHead(conversation, store.branches.newestLeaf(conversation, sibling));
+      store.branches.moveHead(conversation, store.branches.newestLeaf(conversation, entry));
       store.conversations.update(conversation, { failure: null });
     });
     events.publish({ type: 'history', conversation });

@@ -56,6 +56,12 @@ export class Branches {
     return place;
   }
 
+  /** Whether the entry is on any of the conversation's branches. */
+  has(conversation: string, entry: number): boolean {
+    const sql = 'SELECT conversation FROM entry JOIN segment ON segment.id = segment WHERE entry.id = ?';
+    return this.#sql.value(sql, entry) === conversation;
+  }
+
   /** The user message that began the entry's turn. */
   turnStart(place: Place | undefined): Place | undefined {
     while (place && place.kind !== 'user') place = this.place(place.parent);

@@ -51,6 +51,11 @@ export class Sql {
     this.db.exec('BEGIN');
   }
 
+  /** Several reads that see the database as it was at the first. */
+  read<T>(work: () => T): T {
+    return this.db.transaction(work)();
+  }
+
   /** One `BEGIN IMMEDIATE` transaction, or a part of the one under way. */
   write<T>(work: () => T): T {
     return (this.db.inTransaction ? work() : this.#saving(() => this.#transaction(work))) as T;

@@ -1,5 +1,5 @@
 import { extname, join } from 'node:path';
-import { Worker } from 'node:worker_threads';
+import { MessagePort, Worker } from 'node:worker_threads';
 import { PleatError, type Problem } from '../../shared/errors.ts';
 import type { TASKS } from './worker.ts';
 
@@ -24,7 +24,8 @@ export function runInWorker<Name extends TaskName>(
 ): Promise<Awaited<ReturnType<Task<Name>>>> {
   const { signal, onProgress } = (options ?? {}) as Partial<TaskOptions<never>>;
   return new Promise((resolve, reject) => {
-    const worker = new Worker(ENTRY, { workerData: { name, input } });
+    const transferList = Object.values(input as object).filter((value) => value instanceof MessagePort);
+    const worker = new Worker(ENTRY, { workerData: { name, input }, transferList });
     // Terminating a thread that is inside SQLite can take the process down, so it is asked to stop.
     const abort = (): void => worker.postMessage('abort');
     if (signal?.aborted) abort();

@@ -18,6 +18,7 @@ import './shell.css';
 
 const FirstRun = deferred(async () => (await import('../accounts/FirstRun.tsx')).FirstRun);
 const ContextPanel = deferred(async () => (await import('../context/ContextPanel.tsx')).ContextPanel);
+const SearchDialog = deferred(async () => (await import('../search/SearchDialog.tsx')).SearchDialog);
 const Dialogs = deferred(async () => (await import('./Dialogs.tsx')).Dialogs);
 
 export function App(): ReactNode {
@@ -67,5 +68,6 @@ function Reading(): ReactNode {
 
 function OpenDialog(): ReactNode {
   const dialog = useDialog();
+  if (dialog?.name === 'search') return <SearchDialog scope={dialog.scope} query={dialog.query} />;
   return dialog && <Dialogs dialog={dialog} />;
 }

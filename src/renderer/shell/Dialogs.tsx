@@ -8,7 +8,7 @@ import { RestoreDialog } from '../transfer/RestoreDialog.tsx';
 
 const CONVERSATION_DIALOGS = { rename: RenameDialog, delete: DeleteDialog, summary: SummaryDialog, fresh: FreshDialog };
 
-export function Dialogs({ dialog }: { dialog: OpenDialog }): ReactNode {
+export function Dialogs({ dialog }: { dialog: Exclude<OpenDialog, { name: 'search' }> }): ReactNode {
   if (dialog.name === 'settings') return <SettingsDialog section={dialog.section} />;
   if (dialog.name === 'instructions') return <InstructionsDialog />;
   if (dialog.name === 'export') return <ExportDialog />;

@@ -1,4 +1,4 @@
-import { Settings, SquarePen } from 'lucide-react';
+import { Search, Settings, SquarePen } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';
 import { runCommand } from '../commands.ts';
 import { focusComposer } from '../composer/focus.ts';
@@ -28,6 +28,10 @@ export function Sidebar(): ReactNode {
       >
         <SquarePen size={16} />
         New conversation
+      </Button>
+      <Button variant="ghost" onClick={() => runCommand('search')}>
+        <Search size={16} />
+        Search
       </Button>
       <ul className="sidebar-list">
         {conversations?.map((conversation) => (

@@ -1,5 +1,5 @@
 import { ChevronLeft, ChevronRight, FoldVertical, Pencil, RotateCcw } from 'lucide-react';
-import { memo, type ReactNode, useState } from 'react';
+import { memo, type ReactNode } from 'react';
 import type { EntryRow, EntryStatus } from '../../shared/transcript.ts';
 import { engine } from '../engine.ts';
 import { CopyButton } from '../markdown/CopyButton.tsx';
@@ -11,6 +11,7 @@ import { report } from '../ui/notices.ts';
 import { Attachments } from './Attachments.tsx';
 import { Editor, startEditing, useIsEditing } from './Editor.tsx';
 import { Foreign } from './Foreign.tsx';
+import { useIsOpen } from './reveal.ts';
 
 /** A message past twice either of these is clamped to them, so that Show more always has much to show. */
 const CLAMP_LENGTH = 750;
@@ -52,7 +53,7 @@ export const Entry = memo(function Entry({ conversation, row, isLast, isReplying
       {row.kind === 'user' && row.attachments && <Attachments attachments={row.attachments} />}
       {row.kind === 'assistant' && <Markdown text={row.text} isStreaming={isStreaming} />}
       {row.kind === 'user' &&
-        (isEditing ? <Editor conversation={conversation} entry={row.id} /> : row.text && <Bubble text={row.text} />)}
+        (isEditing ? <Editor conversation={conversation} entry={row.id} /> : row.text && <Bubble row={row} />)}
       {(row.kind === 'user' || row.kind === 'assistant') && (
         <div className="entry-foot" hidden={isEditing} data-is-last={isLast || undefined}>
           {!isStreaming && <Foot conversation={conversation} row={row} canRetry={canRetry && !isReplying} />}
@@ -62,8 +63,8 @@ export const Entry = memo(function Entry({ conversation, row, isLast, isReplying
   );
 });
 
-function Bubble({ text }: { text: string }): ReactNode {
-  const [isOpen, setIsOpen] = useState(false);
+function Bubble({ row: { id, text } }: { row: EntryRow }): ReactNode {
+  const [isOpen, setIsOpen] = useIsOpen(id);
   const lines = text.slice(0, 2 * CLAMP_LENGTH).split('\n');
   const isLong = text.length > 2 * CLAMP_LENGTH || lines.length > 2 * CLAMP_LINES;
   const isClamped = isLong && !isOpen;
@@ -82,7 +83,7 @@ function Bubble({ text }: { text: string }): ReactNode {
 }
 
 function Reasoning({ conversation, row, isThinking }: RowProps & { isThinking: boolean }): ReactNode {
-  const [isOpen, setIsOpen] = useState(false);
+  const [isOpen, setIsOpen] = useIsOpen(row.id);
   const isStreaming = row.status === 'streaming';
   return (
     <>

@@ -1,17 +1,18 @@
 import { ChevronRight } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import type { EntryRow } from '../../shared/transcript.ts';
 import { CodeBlock } from '../markdown/CodeBlock.tsx';
 import { Markdown } from '../markdown/Markdown.tsx';
 import { PlainText } from '../markdown/PlainText.tsx';
 import { Attachments } from './Attachments.tsx';
+import { useIsOpen } from './reveal.ts';
 import './foreign.css';
 
 const GLIMPSE_LENGTH = 160;
 
 /** What another app did besides talk, folded to one line. Its images show all the same. The children end that line. */
 export function Foreign({ row, children }: { row: EntryRow; children: ReactNode }): ReactNode {
-  const [isOpen, setIsOpen] = useState(false);
+  const [isOpen, setIsOpen] = useIsOpen(row.id);
   const { label = '', text, language, attachments } = row;
   return (
     <>

@@ -7,9 +7,12 @@ import { Ending, endingOf, ProblemNotice } from './Ending.tsx';
 import { Entry } from './Entry.tsx';
 import { Fold } from './Fold.tsx';
 import { pagesOf, showPages } from './pages.ts';
+import { useRevealed } from './reveal.ts';
 import { keyOf } from './rows.ts';
 import { Scrolling } from './scrolling.ts';
 import './transcript.css';
+
+const HIGHLIGHT_MS = 4000;
 
 interface Props {
   conversation: Conversation;
@@ -31,6 +34,23 @@ export function Transcript({ conversation }: Props): ReactNode {
   }, [pages]);
   useLayoutEffect(() => pages.track(conversation), [pages, conversation]);
   useLayoutEffect(() => scrolling.current?.settle(), [page]);
+
+  const revealed = useRevealed((target) => (target?.conversation === conversation.id ? target : null));
+  const hasRevealedRow = page?.rows.some((row) => row.kind !== 'checkpoint' && row.id === revealed?.entry) ?? false;
+  useLayoutEffect(() => {
+    if (!revealed) return undefined;
+    // Once the reader has left the row behind, the entry is forgotten and must not be fetched again.
+    if (!hasRevealedRow) return useRevealed.getState() === revealed ? pages.showAround(revealed.depth) : undefined;
+    const endHighlight = scrolling.current?.reveal(revealed);
+    const forget = (): void => useRevealed.setState((target) => (target === revealed ? null : target), true);
+    const timer = setTimeout(forget, HIGHLIGHT_MS);
+    return () => {
+      clearTimeout(timer);
+      endHighlight?.();
+      forget();
+    };
+  }, [pages, revealed, hasRevealedRow]);
+
   if (conversation.isReplying && !hasReplied) setHasReplied(true);
 
   const lastEntry = page?.hasNewer ? undefined : page?.rows.findLast((row) => row.kind !== 'checkpoint');

@@ -12,7 +12,7 @@ const PAGE_ENTRIES = 12;
 const MAX_PAGE_ENTRIES = 500;
 
 /** In order of urgency. */
-const LOADS = ['latest', 'reload', 'older', 'newer'] as const;
+const LOADS = ['latest', 'around', 'reload', 'older', 'newer'] as const;
 type Load = (typeof LOADS)[number];
 
 interface State {
@@ -34,6 +34,7 @@ export class Pages {
   #conversation: Conversation | null = null;
   #wanted = new Set<Load>();
   #isLoading = false;
+  #soughtDepth = 0;
   #texts: TextEvent[] = [];
 
   constructor(id: string) {
@@ -54,6 +55,13 @@ export class Pages {
     const { page } = this.store.getState();
     if (page?.hasNewer) this.load('latest');
     else if (page) this.store.setState({ page: { ...page } });
+  }
+
+  /** Replaces the stretch with one around that depth. */
+  showAround(depth: number): void {
+    this.#soughtDepth = depth;
+    this.#wanted.delete('latest');
+    this.load('around');
   }
 
   keep(firstDepth: number, lastDepth: number): void {
@@ -108,7 +116,8 @@ export class Pages {
     );
     this.#isLoading = false;
     // If history changed meanwhile, the two halves of a longer page may be of different branches.
-    const isStale = this.#wanted.size > 0 && (load === 'older' || load === 'newer');
+    const isStale = this.#wanted.has('around') || (this.#wanted.size > 0 && (load === 'older' || load === 'newer'));
+    if (load === 'around') this.isFollowing = false;
     if (!isStale) this.store.setState(state);
     this.#drawText();
     if (!this.#isLoading) void this.#drain();
@@ -118,6 +127,7 @@ export class Pages {
     const ask = (range: { before?: number; after?: number; limit?: number }): Promise<Page> =>
       engine.transcript.page({ conversation: this.id, limit: PAGE_ENTRIES, ...range });
 
+    if (load === 'around') return ask({ after: this.#soughtDepth - FIRST_PAGE_ENTRIES });
     if (load === 'latest' || !old) return ask({ limit: FIRST_PAGE_ENTRIES });
     if (load === 'older') return joinPages(await ask({ before: old.firstDepth }), old);
     if (load === 'newer') return joinPages(old, await ask({ after: old.lastDepth }));

@@ -1,4 +1,5 @@
 import type { Pages } from './pages.ts';
+import type { Revealed } from './reveal.ts';
 
 /** Distances from the viewport, in screens: load within the first, and past the last drop back to the second. */
 const LOAD_SCREENS = 2;
@@ -65,6 +66,18 @@ export class Scrolling {
     this.#lastTop = this.#scroller.scrollTop;
     if (this.#isAtEnd(1)) this.#pages.isFollowing = true;
     this.#surveySoon();
+  }
+
+  /** Goes to an entry that is in the document. Returns the function that ends its highlight. */
+  reveal(revealed: Revealed): (() => void) | undefined {
+    const row = this.#rows().find((other) => other.matches('article') && depthOf(other) === revealed.depth);
+    if (!row) return undefined;
+    this.#pages.isFollowing = false;
+    this.#places = null;
+    const end = revealed.highlight(row, this.#scroller);
+    this.#scroller.focus({ preventScroll: true });
+    this.settle();
+    return end;
   }
 
   #onScroll(): void {

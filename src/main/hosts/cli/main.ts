@@ -16,7 +16,8 @@ function help(): string {
 }
 
 async function main(args: string[]): Promise<void> {
-  if (args.includes('--help') || args.includes('-h') || args[0] === 'help') return console.log(help());
+  const flags = args.includes('--') ? args.slice(0, args.indexOf('--')) : args;
+  if (flags.includes('--help') || flags.includes('-h') || args[0] === 'help') return console.log(help());
   if (args[0] === '--version') return console.log(VERSION);
   const [name = '', ...rest] = args;
   const subcommand = SUBCOMMANDS.get(name);

@@ -43,6 +43,21 @@ export const SUBCOMMANDS = new Map<string, Subcommand>([
     },
   ],
   [
+    'search',
+    {
+      usage: 'pleat search QUERY [--conversation ID] [--limit N] [--recall] [--json]',
+      summary: 'Search messages, best first',
+      options: {
+        conversation: { type: 'string' },
+        limit: { type: 'string' },
+        recall: { type: 'boolean' },
+        json: { type: 'boolean' },
+      },
+      operands: [1, Infinity],
+      load: () => import('./search.ts'),
+    },
+  ],
+  [
     'export',
     {
       usage: 'pleat export ID|--all [--format markdown|json] [--output PATH]',

@@ -1,0 +1,71 @@
+import { MessageChannel, type MessagePort } from 'node:worker_threads';
+import { PleatError } from '../../shared/errors.ts';
+import type { Clock } from '../clock.ts';
+import { runInWorker } from '../workers/run.ts';
+import type { Found, SearchRequest } from './search.ts';
+import type { Answer } from './serve.ts';
+
+const IDLE_MS = 60_000;
+
+interface Thread {
+  port: MessagePort;
+  ended: Promise<unknown>;
+}
+
+/** Runs searches one at a time in a thread that starts on first use and ends when idle. */
+export class Searcher {
+  readonly #dataFolder: string;
+  readonly #clock: Clock;
+  #thread: Thread | null = null;
+  #queue: Promise<unknown> = Promise.resolve();
+  #callOffRest: (() => void) | undefined;
+
+  constructor(dataFolder: string, clock: Clock) {
+    this.#dataFolder = dataFolder;
+    this.#clock = clock;
+  }
+
+  /** A search that is aborted while it waits its turn never runs, so fast typing builds no backlog. */
+  search(request: SearchRequest, signal?: AbortSignal): Promise<Found> {
+    return this.#inTurn(async () => {
+      signal?.throwIfAborted();
+      this.#callOffRest?.();
+      this.#callOffRest = this.#clock.after(IDLE_MS, () => void this.close());
+      const answer = await this.#ask(request);
+      if ('found' in answer) return answer.found;
+      throw new PleatError(answer.problem.code, answer.problem.message, answer.problem.detail);
+    });
+  }
+
+  /** Ends the thread after the searches asked for so far. A later search starts another. */
+  close(): Promise<void> {
+    return this.#inTurn(async () => {
+      this.#callOffRest?.();
+      this.#thread?.port.close();
+      await this.#thread?.ended;
+    });
+  }
+
+  #inTurn<T>(work: () => Promise<T>): Promise<T> {
+    const result = this.#queue.then(work);
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  #ask(request: SearchRequest): Promise<Answer> {
+    const { port, ended } = (this.#thread ??= this.#start());
+    return new Promise((resolve, reject) => {
+      port.once('message', resolve);
+      void ended.then(reject);
+      port.postMessage(request);
+    });
+  }
+
+  #start(): Thread {
+    const { port1, port2 } = new MessageChannel();
+    const ended = runInWorker('search', { dataFolder: this.#dataFolder, port: port2 })
+      .catch((error: unknown) => error)
+      .finally(() => (this.#thread = null));
+    return { port: port1, ended };
+  }
+}
