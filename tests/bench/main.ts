@@ -1,0 +1,25 @@
+// Runs one benchmark with its arguments, or all of them. See docs/performance.md.
+//
+//   npm run bench [-- NAME [ARGUMENT...]]
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+
+/** Each is the script of that name in this folder. It fails if it misses a budget. */
+const BENCHMARKS = {
+  import: 'Time, memory and the waits of other writers while a large export is imported',
+  recall: 'Speed of recall, or its quality on LoCoMo files',
+};
+
+const [name, ...rest] = process.argv.slice(2);
+if (name && !Object.hasOwn(BENCHMARKS, name)) {
+  console.error(`There is no benchmark “${name}”. These exist:`);
+  for (const [known, about] of Object.entries(BENCHMARKS)) console.error(`  ${known.padEnd(12)}${about}`);
+  process.exit(2);
+}
+for (const each of name ? [name] : Object.keys(BENCHMARKS)) {
+  if (!name) console.log(`\n${each}`);
+  const { status } = spawnSync(process.execPath, [join(import.meta.dirname, `${each}.ts`), ...rest], {
+    stdio: 'inherit',
+  });
+  if (status !== 0) process.exitCode = 1;
+}
