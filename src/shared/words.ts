@@ -5,7 +5,7 @@ const NON_ASCII = /[\u0080-\uffff]+/g;
 const SYMBOL = /(\p{ExtPict})|[\p{P}\p{S}\p{Z}\p{Cs}\u200b]/gu;
 /** Accents, and the vowel marks that Arabic and Hebrew may leave out. Indic vowel signs are spelling, as is й. */
 const OPTIONAL_MARK =
-  /(?!(?<=и)\u0306)(?=\p{M})[\u0300-\u08ff\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufb1e\ufe20-\ufe2f]|[\p{DI}\u0640]/gu;
+  /(?!(?<=и)\u0306)(?=\p{M})[\u{300}-\u{8ff}\u{1ab0}-\u{1aff}\u{1dc0}-\u{1dff}\u{20d0}-\u{20ff}\u{fb1e}\u{fe20}-\u{fe2f}]|[\p{DI}\u0640]/gu;
 /** Letters that Unicode does not decompose. */
 const PLAIN_LETTERS: Record<string, string> = {
   ß: 'ss',

@@ -10,7 +10,8 @@ import { Searcher } from '../../src/main/search/searcher.ts';
 import { openStore } from '../../src/main/store/store.ts';
 
 const CONVERSATIONS = 2000;
-const MESSAGES = 100;
+/** Each conversation has this many, and adds ten to a long one that grows all the while. */
+const MESSAGES = 90;
 const VOCABULARY = 30_000;
 
 const folder = mkdtempSync(join(tmpdir(), 'pleat-search-'));
@@ -24,10 +25,15 @@ const vocabulary = Array.from({ length: VOCABULARY }, (_, rank) => (((rank + 1) 
 const words = (count: number) =>
   Array.from({ length: count }, () => vocabulary[Math.floor(VOCABULARY ** random()) - 1]).join(' ');
 
+const long = store.conversations.create(0).id;
+
 function seedConversation() {
   const { id } = store.conversations.create(0, { title: words(4) });
-  for (let index = 0; index < MESSAGES; index++) {
-    store.entries.add(id, { item: inputMessage('user', words(index % 2 ? 60 : 15)), createdAt: index });
+  for (let index = 0; index < MESSAGES + 10; index++) {
+    store.entries.add(index < MESSAGES ? id : long, {
+      item: inputMessage('user', words(index % 2 ? 60 : 15)),
+      createdAt: index,
+    });
   }
   return id;
 }
@@ -48,12 +54,16 @@ try {
   const queries = { rare: vocabulary[20_000], ordinary: vocabulary[100], commonest: vocabulary[0] };
   for (const [label, query] of Object.entries(queries)) {
     const floor = await median(() => store.sql.all(bare, `"${query}"`));
-    for (const conversation of [undefined, conversations[0]]) {
+    for (const [scope, conversation] of Object.entries({
+      all: undefined,
+      'a short one': conversations[0],
+      'a long one': long,
+    })) {
       const time = await median(() => searcher.search({ query, conversation, limit: 20 }));
       const isSlow = time > 2 * floor + 20;
       if (isSlow) process.exitCode = 1;
       const figures = `${time.toFixed(1)} ms, bare ${floor.toFixed(1)} ms${isSlow ? ': too slow' : ''}`;
-      console.log(`${label} word in ${conversation ? 'one conversation' : 'all'}: ${figures}`);
+      console.log(`${label} word in ${scope}: ${figures}`);
     }
   }
 } finally {

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { inputMessage } from '../../src/main/history/items.ts';
 import { search } from '../../src/main/search/search.ts';
@@ -71,15 +71,15 @@ test('whatever is typed is a query, and finds a message that says just that', as
   const { store } = await startRig();
   const syntax = fc.constantFrom(...'" * ( ) : ^ - + \\ \0 AND NEAR text: 北 é ก ั \ud800'.split(' '), ' ');
   const unit = fc.oneof(syntax, fc.string({ unit: 'grapheme', maxLength: 2 }));
-  store.write(() =>
-    fc.assert(
-      fc.property(fc.string({ unit, maxLength: 8 }), (query) => {
-        const conversation = store.conversations.create(0).id;
-        store.entries.add(conversation, { item: inputMessage('user', query), createdAt: 1 });
-        expect(search(store, { query, conversation, limit: 5 }).hits).toHaveLength(wordsOf(query).length > 0 ? 1 : 0);
-      }),
-      { numRuns: 1000 },
-    ),
+  // One transaction, never committed, spares a thousand flushes.
+  store.sql.db.exec('BEGIN');
+  await fc.assert(
+    fc.property(fc.string({ unit, maxLength: 8 }), (query) => {
+      const conversation = store.conversations.create(0).id;
+      store.entries.add(conversation, { item: inputMessage('user', query), createdAt: 1 });
+      expect(search(store, { query, conversation, limit: 5 }).hits).toHaveLength(wordsOf(query).length > 0 ? 1 : 0);
+    }),
+    { numRuns: 1000 },
   );
 });
 

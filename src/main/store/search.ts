@@ -10,8 +10,13 @@ const MATCH_LISTED = `SELECT rowid AS id FROM entry_index WHERE entry_index MATC
     SELECT entry.id FROM conversation c CROSS JOIN segment ON conversation = c.id CROSS JOIN entry ON segment = segment.id
     WHERE state < 'listed' OR state > 'listed')
   ORDER BY bm25(entry_index), rowid DESC LIMIT @limit`;
+/** The bounds spare it the matches from before the conversation's first entry and after its last. */
 const MATCH_WITHIN = `SELECT entry.id FROM entry_index CROSS JOIN entry ON entry.id = entry_index.rowid
   WHERE entry_index MATCH @match AND +segment IN (SELECT id FROM segment WHERE conversation = @conversation)
+    AND entry_index.rowid >= (SELECT min(entry.id) FROM segment CROSS JOIN entry ON segment = segment.id AND depth = 0
+      WHERE conversation = @conversation AND segment.parent IS NULL)
+    AND entry_index.rowid <= (SELECT max((SELECT id FROM entry WHERE segment = segment.id ORDER BY depth DESC LIMIT 1))
+      FROM segment WHERE conversation = @conversation)
   ORDER BY bm25(entry_index), entry.id DESC LIMIT @limit`;
 
 /** The ids of the entries that hold every term, on any branch, best first and then newest first. */
