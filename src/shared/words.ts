@@ -5,7 +5,7 @@ const NON_ASCII = /[\u0080-\uffff]+/g;
 const SYMBOL = /(\p{ExtPict})|[\p{P}\p{S}\p{Z}\p{Cs}\u200b]/gu;
 /** Accents, and the vowel marks that Arabic and Hebrew may leave out. Indic vowel signs are spelling, as is й. */
 const OPTIONAL_MARK =
-  /(?!(?<=и)\u0306)(?=\p{M})[\u{300}-\u{8ff}\u{1ab0}-\u{1aff}\u{1dc0}-\u{1dff}\u{20d0}-\u{20ff}\u{fb1e}\u{fe20}-\u{fe2f}]|[\p{DI}\u0640]/gu;
+  /(?!(?<=и)\u0306)(?=\p{M})[\u02ff-\u08ff\u1aae-\u1aff\u1dbf-\u1dff\u20cf-\u20ff\ufe1f-\ufe2f]|[\p{DI}\u0640]/gu;
 /** Letters that Unicode does not decompose. */
 const PLAIN_LETTERS: Record<string, string> = {
   ß: 'ss',
@@ -23,7 +23,8 @@ const PLAIN_LETTERS: Record<string, string> = {
   ک: 'ك',
 };
 const SPECIAL_LETTER = new RegExp(`[${Object.keys(PLAIN_LETTERS).join('')}]`, 'g');
-const WORD = /[\p{L}\p{N}\p{M}\p{ExtPict}]+/gu;
+/** A few emoji, such as ↔, are also mathematical signs or punctuation, which the index leaves out. */
+const WORD = /[\p{L}\p{N}\p{M}]+|(?![\p{Sm}\p{P}])\p{ExtPict}/gu;
 /** A stretch of original text that normalises to whole words: an unspaced character with its marks, or a word. */
 const PIECE = new RegExp(
   String.raw`[${UNSPACED}][\p{M}\u1160-\u11ff\uff9e\uff9f]*|(?:(?![${UNSPACED}\u200b])[\p{L}\p{N}\p{M}\p{DI}]\p{M}*)+`,

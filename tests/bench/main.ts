@@ -8,6 +8,7 @@ import { join } from 'node:path';
 const BENCHMARKS = {
   import: 'Time, memory and the waits of other writers while a large export is imported',
   recall: 'Speed of recall, or its quality on LoCoMo files',
+  search: 'Search in 200,000 messages, against a bare ranked FTS5 query',
 };
 
 const [name, ...rest] = process.argv.slice(2);

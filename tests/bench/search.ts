@@ -1,6 +1,6 @@
 // Times search, through its thread, against a bare ranked FTS5 query in 200,000 messages. See docs/search.md.
 //
-//   node tests/bench/search.ts
+//   npm run bench -- search
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

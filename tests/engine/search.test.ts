@@ -69,7 +69,7 @@ test('phrases, prefixes and operators mean what a person would expect', async ()
 
 test('whatever is typed is a query, and finds a message that says just that', async () => {
   const { store } = await startRig();
-  const syntax = fc.constantFrom(...'" * ( ) : ^ - + \\ \0 AND NEAR text: 北 é ก ั \ud800'.split(' '), ' ');
+  const syntax = fc.constantFrom(...'" * ( ) : ^ - + \\ \0 AND NEAR text: 北 é ↔ 〰 ก ั \ud800'.split(' '), ' ');
   const unit = fc.oneof(syntax, fc.string({ unit: 'grapheme', maxLength: 2 }));
   // One transaction, never committed, spares a thousand flushes.
   store.sql.db.exec('BEGIN');
