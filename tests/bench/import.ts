@@ -98,6 +98,11 @@ const STEPS = {
   },
 };
 
+function spread(times: number[]) {
+  const at = (share: number) => times.toSorted((a, b) => a - b)[Math.ceil(times.length * share) - 1].toFixed(0);
+  return `median ${at(0.5)} ms, 99% ${at(0.99)} ms, longest ${at(1)} ms`;
+}
+
 async function measure(folder: string) {
   const step = async (name: string) => {
     const child = fork(import.meta.filename, [...process.argv.slice(2), name, folder]);
@@ -109,25 +114,26 @@ async function measure(folder: string) {
   const store = openStore(folder, 'host');
   const { id } = store.conversations.create(0);
   const waits: number[] = [];
+  const writes: number[] = [];
   const writing = setInterval(() => {
     const start = performance.now();
     store.write(() => {
       waits.push(performance.now() - start);
       store.entries.add(id, { item: inputMessage('user', words(30)), createdAt: 0 });
     });
+    writes.push(performance.now() - start);
   }, 250);
   const { added, messages, skipped, ms, peakMb } = await step('import');
   clearInterval(writing);
   store.close();
 
-  waits.sort((a, b) => a - b);
-  const wait = (share: number) => waits[Math.ceil(waits.length * share) - 1].toFixed(0);
   console.log(`${added} conversations, ${messages} messages, ${skipped.length} skipped`);
   console.log(`import ${(ms / 1000).toFixed(1)} s, bare ${(bareMs / 1000).toFixed(1)} s: ${(ms / bareMs).toFixed(2)}×`);
   console.log(`peak RSS ${peakMb.toFixed(0)} MB`);
-  console.log(`${waits.length} writes waited: median ${wait(0.5)} ms, 99% ${wait(0.99)} ms, longest ${wait(1)} ms`);
+  console.log(`${waits.length} writes waited: ${spread(waits)}`);
+  console.log(`with their own work and sync: ${spread(writes)}`);
   // One conversation is held whole, so the budgets for an export do not apply to it.
-  const figures = { waitMs: waits.at(-1), ...(!values.messages && { peakMb, ratio: ms / bareMs }) };
+  const figures = { waitMs: Math.max(...waits), ...(!values.messages && { peakMb, ratio: ms / bareMs }) };
   for (const [name, figure] of Object.entries(figures)) {
     if (figure <= BUDGET[name]) continue;
     console.error(`Over budget: ${name} should be at most ${BUDGET[name]}`);

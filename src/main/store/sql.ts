@@ -1,6 +1,8 @@
 import type { Database, Statement } from 'better-sqlite3';
 import { PleatError } from '../../shared/errors.ts';
 
+const PATIENCE_MS = 5000;
+
 /** A connection that prepares each statement once. */
 export class Sql {
   readonly db: Database;
@@ -61,10 +63,27 @@ export class Sql {
     return (this.db.inTransaction ? work() : this.#saving(() => this.#transaction(work))) as T;
   }
 
+  /** SQLite's own waits grow to 100 ms, and would miss the short gaps that an import leaves. This tries each millisecond. */
+  #whenFree<T>(write: () => T): T {
+    const deadline = performance.now() + PATIENCE_MS;
+    this.db.exec('PRAGMA busy_timeout = 1');
+    try {
+      for (;;) {
+        try {
+          return write();
+        } catch (error) {
+          if ((error as { code?: string }).code !== 'SQLITE_BUSY' || performance.now() > deadline) throw error;
+        }
+      }
+    } finally {
+      this.db.exec(`PRAGMA busy_timeout = ${PATIENCE_MS}`);
+    }
+  }
+
   #saving<T>(write: () => T): T {
     if (this.refusal) throw this.refusal;
     try {
-      return write();
+      return this.db.inTransaction ? write() : this.#whenFree(write);
     } catch (error) {
       if (!(error instanceof Error) || error.name !== 'SqliteError') throw error;
       const message = 'Pleat could not save. Check that the disk has room and that the data folder can be written to.';

@@ -23,6 +23,8 @@ export interface Reading {
 export async function readCandidate(candidate: Candidate, reading: Reading): Promise<void> {
   const { files, writer, reporter, signal } = reading;
   const { name, isZstd, isChosen, isLikeAnExport } = candidate;
+  // A zip's checksum comes last, and damaged text that was already stored would pass for known at the next import.
+  if (!candidate.path) for await (const _ of candidate.read()) signal.throwIfAborted();
   let furthest = 0;
   async function* counted(): AsyncGenerator<Buffer> {
     let offset = 0;

@@ -9,12 +9,9 @@ import { MB } from './limits.ts';
 import { Merge } from './merge.ts';
 import type { Reporter } from './reporter.ts';
 
-/**
- * A blocked writer tries again after 1, 3, 8, 18 and 33 ms. A batch, with its commit, is meant to end within 18, and
- * the gap after it is long enough to hold the next try. Files are read and parsed in the gaps.
- */
-const WORK_MS = 11;
-const gapAfter = (batchMs: number): number => (batchMs <= 18 ? 11 : batchMs <= 33 ? 16 : 26);
+/** A blocked writer tries again each millisecond, so a short gap lets it in. Files are read and parsed in the gaps. */
+const WORK_MS = 12;
+const GAP_MS = 4;
 /** More than a batch can write. */
 const BACKLOG_BYTES = MB;
 const BACKLOG_STEPS = 200;
@@ -114,7 +111,7 @@ export class Writer {
     if (this.#holder) releaseHolder(this.#store, this.#holder);
     discardHidden(this.#store);
     const deadline = performance.now() + PURGE_MS;
-    while (performance.now() < deadline && purgeSome(this.#store.sql)) await setTimeout(gapAfter(0));
+    while (performance.now() < deadline && purgeSome(this.#store.sql)) await setTimeout(GAP_MS);
     this.#store.sql.db.pragma('wal_checkpoint(PASSIVE)');
   }
 
@@ -123,16 +120,13 @@ export class Writer {
     await (wait > 0 ? setTimeout(Math.ceil(wait)) : setImmediate());
     const steps = this.#steps;
     if (!steps[0]?.mustFinish) this.#signal.throwIfAborted();
-    let began = 0;
     this.#store.write(() => {
-      began = performance.now();
-      const deadline = began + WORK_MS;
+      const deadline = performance.now() + WORK_MS;
       let done = 0;
       while (performance.now() < deadline && steps[done]?.write(deadline)) done++;
       for (const step of steps.splice(0, done)) step.finish?.();
     });
-    const ended = performance.now();
-    this.#resumeAt = ended + gapAfter(ended - began);
+    this.#resumeAt = performance.now() + GAP_MS;
     if (++this.#batches % BATCHES_PER_CHECKPOINT === 0) this.#store.sql.db.pragma('wal_checkpoint(PASSIVE)');
   }
 }
