@@ -98,9 +98,12 @@ test('filters come before the limit, titles lead, and pages hold every hit once'
 
   const all = await find(rig, 'plum');
   expect(all.map(show)).toEqual([
-    ...['[Plüms] 3', '[Plüms] 2', '[Plüms] 1'],
+    '[Plüms] 3',
+    '[Plüms] 2',
+    '[Plüms] 1',
     ...Array(7).fill('[plum] [plum]'),
-    ...['a [plum] among other words', '[Plüms] 0'],
+    'a [plum] among other words',
+    '[Plüms] 0',
   ]);
   const pages = await Promise.all([0, 4, 8].map((offset) => rig.api.search.find({ query: 'plum', offset, limit: 4 })));
   expect(pages.flatMap(({ hits }) => hits)).toEqual(all);

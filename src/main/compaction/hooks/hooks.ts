@@ -124,7 +124,7 @@ export class Hooks {
     const path = join(this.#transcripts, `${randomUUID()}.json`);
     try {
       await mkdir(this.#transcripts, { recursive: true, mode: 0o700 });
-      await pipeline(exportJson(this.#store, conversation), createWriteStream(path, { mode: 0o600 }), { signal });
+      await pipeline(exportJson(this.#store, conversation, true), createWriteStream(path, { mode: 0o600 }), { signal });
       return await use(path);
     } catch (error) {
       if (!signal.aborted) note(`The hooks did not run, as their transcript could not be written. ${messageOf(error)}`);
