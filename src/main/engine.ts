@@ -56,7 +56,7 @@ export function startEngine(options: EngineOptions): Engine {
   const provider = new Provider(fetch, version);
   const models = new Models(provider, store.meta);
   const accounts = new Accounts({
-    table: new AccountTable(store.sql.db),
+    table: new AccountTable(store.sql),
     keychain,
     fetch,
     clock,

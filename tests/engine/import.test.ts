@@ -138,3 +138,10 @@ test('a newer export adds only what is new, and keeps what was done in Pleat sin
   expect(await bring(rig, exported(3, 'Newest'))).toMatchObject({ added: 1, messages: 6 });
   expect(listed(rig)).toEqual({ Newest: 6, Other: 2 });
 });
+
+test('a time may be in seconds or milliseconds, as a number or as text, or a date', async () => {
+  const rig = await startRig();
+  const times = [1_700_000_000.5, '1700000000.5', 1_700_000_000_500, '2023-11-14T22:13:20.5Z'];
+  const { newest } = await bring(rig, file(chatgpt(times.map((time) => says('user', 'When?', { create_time: time })))));
+  expect(rig.history(newest).entries.map(({ createdAt }) => createdAt)).toEqual(Array(4).fill(1_700_000_000_500));
+});

@@ -1,6 +1,6 @@
-import type { Database } from 'better-sqlite3';
 import { randomUUID } from 'node:crypto';
 import type { AccountKind } from '../../shared/accounts.ts';
+import type { Sql } from './sql.ts';
 
 /** What is stored of an account. None of it is secret. */
 export interface AccountRow {
@@ -19,21 +19,20 @@ export interface AccountRow {
 }
 
 export class AccountTable {
-  readonly #db: Database;
+  readonly #sql: Sql;
 
-  constructor(db: Database) {
-    this.#db = db;
+  constructor(sql: Sql) {
+    this.#sql = sql;
   }
 
   /** Oldest first. */
   all(): AccountRow[] {
-    return this.#db
-      .prepare<[], Omit<AccountRow, 'isSignedIn'> & { isSignedIn: number }>(
+    return this.#sql
+      .all<Omit<AccountRow, 'isSignedIn'> & { isSignedIn: number }>(
         `SELECT id, kind, base_url AS baseUrl, label, subject, issuer, client_id AS clientId, plan,
            is_signed_in AS isSignedIn
          FROM account ORDER BY created_at, rowid`,
       )
-      .all()
       .map((row) => ({ ...row, isSignedIn: row.isSignedIn === 1 }));
   }
 
@@ -43,26 +42,25 @@ export class AccountTable {
 
   /** Adds the account or updates it. Its kind and its URL never change. */
   put(row: AccountRow, now: number): void {
-    this.#db
-      .prepare(
-        `INSERT INTO account (id, kind, base_url, label, subject, issuer, client_id, plan, is_signed_in, created_at)
+    this.#sql.run(
+      `INSERT INTO account (id, kind, base_url, label, subject, issuer, client_id, plan, is_signed_in, created_at)
          VALUES (:id, :kind, :baseUrl, :label, :subject, :issuer, :clientId, :plan, :isSignedIn, :now)
          ON CONFLICT (id) DO UPDATE SET label = :label, subject = :subject, issuer = :issuer, client_id = :clientId,
            plan = :plan, is_signed_in = :isSignedIn`,
-      )
-      .run({ ...row, isSignedIn: Number(row.isSignedIn), now });
+      { ...row, isSignedIn: Number(row.isSignedIn), now },
+    );
   }
 
   setSignedIn(id: string, isSignedIn: boolean): void {
-    this.#db.prepare('UPDATE account SET is_signed_in = ? WHERE id = ?').run(Number(isSignedIn), id);
+    this.#sql.run('UPDATE account SET is_signed_in = ? WHERE id = ?', Number(isSignedIn), id);
   }
 
   setPlan(id: string, plan: string): void {
-    this.#db.prepare('UPDATE account SET plan = ? WHERE id = ?').run(plan, id);
+    this.#sql.run('UPDATE account SET plan = ? WHERE id = ?', plan, id);
   }
 
   remove(id: string): void {
-    this.#db.prepare('DELETE FROM account WHERE id = ?').run(id);
+    this.#sql.run('DELETE FROM account WHERE id = ?', id);
   }
 
   chosenDefault(): string | undefined {
@@ -79,10 +77,9 @@ export class AccountTable {
   }
 
   takeSpareClient(issuer: string): string | undefined {
-    return this.#db
-      .prepare<[string], string>('DELETE FROM meta WHERE key = ? RETURNING value')
-      .pluck()
-      .get(`spare_client:${issuer}`);
+    return this.#sql.write(() =>
+      this.#sql.value<string>('DELETE FROM meta WHERE key = ? RETURNING value', `spare_client:${issuer}`),
+    );
   }
 
   /** Names this install to Sign in with ChatGPT. */
@@ -103,15 +100,15 @@ export class AccountTable {
   #random(key: string): string {
     const value = this.#read(key);
     if (value !== undefined) return value;
-    this.#db.prepare('INSERT OR IGNORE INTO meta (key, value) VALUES (?, ?)').run(key, randomUUID());
+    this.#sql.run('INSERT OR IGNORE INTO meta (key, value) VALUES (?, ?)', key, randomUUID());
     return this.#random(key);
   }
 
   #write(key: string, value: string): void {
-    this.#db.prepare('INSERT OR REPLACE INTO meta (key, value) VALUES (?, ?)').run(key, value);
+    this.#sql.run('INSERT OR REPLACE INTO meta (key, value) VALUES (?, ?)', key, value);
   }
 
   #read(key: string): string | undefined {
-    return this.#db.prepare<[string], string>('SELECT value FROM meta WHERE key = ?').pluck().get(key);
+    return this.#sql.value('SELECT value FROM meta WHERE key = ?', key);
   }
 }

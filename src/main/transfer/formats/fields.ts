@@ -24,7 +24,8 @@ export function string(value: unknown): string {
 
 /** Milliseconds, from an ISO date or from Unix time in seconds or milliseconds. */
 export function time(value: unknown): number | undefined {
-  const ms = typeof value === 'number' ? Math.round(value < 1e11 ? value * 1000 : value) : Date.parse(string(value));
+  const unix = typeof value === 'number' ? value : Number(string(value));
+  const ms = Number.isNaN(unix) ? Date.parse(string(value)) : Math.round(unix < 1e11 ? unix * 1000 : unix);
   return ms > 0 && ms < 1e14 ? ms : undefined;
 }
 

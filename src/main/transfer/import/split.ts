@@ -83,7 +83,7 @@ export function parseJson(bytes: Buffer): unknown {
   try {
     return JSON.parse(bytes.toString());
   } catch (error) {
-    throw refusal(`It is not valid JSON: ${(error as Error).message}.`);
+    throw refusal(`It is not valid JSON: ${(error as Error).message.replace(/\s+/g, ' ')}.`);
   }
 }
 

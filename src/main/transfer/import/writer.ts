@@ -15,7 +15,8 @@ const GAP_MS = 4;
 /** More than a batch can write. */
 const BACKLOG_BYTES = MB;
 const BACKLOG_STEPS = 200;
-const BATCHES_PER_CHECKPOINT = 16;
+/** Often enough that the app, which empties a long log when it commits, finds little left to do. */
+const BATCHES_PER_CHECKPOINT = 4;
 /** Whatever is left after this is hidden, and goes when the app is next open. */
 const PURGE_MS = 1000;
 
