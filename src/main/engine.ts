@@ -14,6 +14,7 @@ import { SettingsFile } from './settings/file.ts';
 import { AccountTable } from './store/accounts.ts';
 import { discardAbandoned } from './store/importing.ts';
 import { openStore } from './store/store.ts';
+import { recallTool } from './tools/recall.ts';
 import type { Tool } from './tools/tool.ts';
 import { Imports } from './transfer/import/imports.ts';
 import { Backups } from './transfer/backups.ts';
@@ -29,6 +30,7 @@ export interface EngineOptions {
   clock?: Clock;
   keychain?: Keychain;
   dialogs?: FileDialogs;
+  /** Offered besides recall. */
   tools?: readonly Tool[];
 }
 
@@ -65,7 +67,17 @@ export function startEngine(options: EngineOptions): Engine {
     onChange: () => events.publish({ type: 'accounts' }),
   });
   const hooks = new Hooks(store, clock, dataFolder, environment);
-  const services: Services = { store, clock, events, settings, provider, models, accounts, hooks, tools };
+  const services: Services = {
+    store,
+    clock,
+    events,
+    settings,
+    provider,
+    models,
+    accounts,
+    hooks,
+    tools: [recallTool(store, clock, dataFolder), ...tools],
+  };
   const jobs = new Jobs(services);
   const chat = new Chat(services, jobs);
   chat.settleInterrupted();

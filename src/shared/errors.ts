@@ -11,6 +11,7 @@ export type ProblemCode =
   | 'server'
   | 'overflow'
   | 'unsupported'
+  | 'no-tools'
   | 'encrypted-rejected'
   | 'invalid-request'
   | 'invalid-result'

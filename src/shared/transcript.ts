@@ -1,5 +1,6 @@
 import type { Attachment } from './attachments.ts';
 import type { CheckpointSummary } from './compaction.ts';
+import type { Source } from './recall.ts';
 
 export type EntryStatus = 'streaming' | 'done' | 'stopped' | 'failed';
 
@@ -9,9 +10,22 @@ export interface Versions {
   count: number;
 }
 
+export type ToolState = 'running' | 'done' | 'failed' | 'interrupted';
+
+/** A call together with its output. Long texts are cut short. */
+export interface ToolUse {
+  name: string;
+  state: ToolState;
+  /** The call's arguments, as JSON. */
+  input: string;
+  output: string;
+  /** For recall, in place of the output. The query is empty when it read around a message. */
+  recall?: { query: string; sources?: Source[] };
+}
+
 export interface EntryRow {
   /** `foreign` is what another app did besides talk: a code run, an artifact, a tool's output. */
-  kind: 'user' | 'assistant' | 'reasoning' | 'foreign';
+  kind: 'user' | 'assistant' | 'reasoning' | 'foreign' | 'tool';
   id: number;
   /** Its place on the branch. Pages are asked for by depth. */
   depth: number;
@@ -26,6 +40,7 @@ export interface EntryRow {
   /** For a foreign row: what it is, and the language of its text when that is code or Markdown. */
   label?: string;
   language?: string;
+  tool?: ToolUse;
 }
 
 /** It follows its anchor, whose depth it has. Its id is unique among checkpoints only. */

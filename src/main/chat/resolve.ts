@@ -3,6 +3,7 @@ import { hasCode } from '../../shared/errors.ts';
 import type { Access } from '../accounts/accounts.ts';
 import type { EffectiveRequest } from '../compaction/effective-request.ts';
 import type { Services } from '../services.ts';
+import { refusesTools } from '../tools/refusal.ts';
 
 const DEFAULT_INSTRUCTIONS = 'You are a helpful assistant. Format your answers in Markdown where that helps.';
 
@@ -18,14 +19,14 @@ export function findAccess({ accounts }: Services, account: string | null | unde
 
 /** A conversation's own choices, then the settings, then the defaults. */
 export function resolveWith<A extends Access | null>(
-  { settings, models, tools }: Services,
+  { settings, models, tools, store, clock }: Services,
   chosen: Partial<ConversationOptions> & { id: string },
   access: A,
 ): EffectiveRequest<A> {
   const { model: defaultModel, instructions, contextWindow, compaction = {}, ...rest } = settings.current;
   const model = models.get(access, chosen.model ?? defaultModel);
   const to = { conversation: chosen.id, identity: access?.identity ?? null };
-  const offers = tools
+  const offers = (refusesTools({ store, clock }, to.identity, model.id) ? [] : tools)
     .map((tool) => ({ tool, guidance: tool.offer ? tool.offer(to) : '' }))
     .filter(({ guidance }) => guidance !== null);
   return {

@@ -2,12 +2,13 @@ import { type Choice, PleatError, hasCode } from '../../shared/errors.ts';
 import { unlessAborted } from '../abort.ts';
 import { type EffectiveRequest, overheadTokens, recordUsage } from '../compaction/effective-request.ts';
 import { itemsOf } from '../history/context.ts';
-import { type Item, type ToolCall, toolOutput } from '../history/items.ts';
+import { type Item, TOOL_FAILED, type ToolCall, toolOutput } from '../history/items.ts';
 import { countItems, sumTokens } from '../history/tokens.ts';
 import { buildRequest } from '../provider/request.ts';
 import { Budget, withRetries } from '../provider/retries.ts';
 import { type Services, publishConversation } from '../services.ts';
 import { readContext } from '../store/context.ts';
+import { noteToolsRefused } from '../tools/refusal.ts';
 import { Reply } from './reply.ts';
 import { resolve } from './resolve.ts';
 import type { Jobs } from '../compaction/jobs.ts';
@@ -78,6 +79,8 @@ export class Turn {
       } catch (error) {
         if (this.reply?.lastEntry !== undefined) throw error;
         if (hasCode(error, 'overflow')) this.#policy.noteOverflow(effective, error);
+        else if (hasCode(error, 'no-tools') && effective.options.tools.length > 0)
+          noteToolsRefused(this.#services, effective.access.identity, effective.options.model.id);
         else if (!hasCode(error, 'encrypted-rejected') || !shedEncrypted(this.#services, effective)) throw error;
       }
     }
@@ -135,13 +138,19 @@ export class Turn {
     const { signal } = this;
     let output: string;
     try {
-      const tool = tools.find(({ name }) => name === call.name);
+      const { access, options, window } = resolve(this.#services, conversation);
+      const tool = tools.find((each) => each.name === call.name && options.tools.includes(each));
       if (!tool) throw new Error(`There is no tool named ${call.name}.`);
-      const running = tool.run(JSON.parse(call.arguments || '{}'), { conversation, signal });
+      const running = tool.run(JSON.parse(call.arguments || '{}'), {
+        conversation,
+        identity: access.identity,
+        window,
+        signal,
+      });
       output = await unlessAborted(Promise.resolve(running), signal);
     } catch (error) {
       signal.throwIfAborted();
-      output = `The tool failed: ${error instanceof Error ? error.message : String(error)}`;
+      output = TOOL_FAILED + (error instanceof Error ? error.message : String(error));
     }
     store.entries.add(conversation, { item: toolOutput(call.call_id, output), createdAt: clock.now() });
     events.publish({ type: 'history', conversation });

@@ -3,6 +3,7 @@ import type { StrategyName } from '../../shared/compaction.ts';
 import { PleatError, hasCode } from '../../shared/errors.ts';
 import type { Access } from '../accounts/accounts.ts';
 import type { Services } from '../services.ts';
+import { noteToolsRefused } from '../tools/refusal.ts';
 import type { EffectiveRequest } from './effective-request.ts';
 import type { Order } from './order.ts';
 
@@ -62,12 +63,20 @@ export function chooseRoute(services: Services, order: Order): Route {
 
 /** The order to try in place of one that failed, with the words for it, if there is one. */
 export function fallBack(
-  { store }: Services,
+  { store, clock }: Services,
   order: Order,
   { strategy, via }: Route,
   error: unknown,
 ): { order: Order; note: string } | undefined {
   const { model } = order.effective.options;
+  if (hasCode(error, 'no-tools') && via.options.tools.length > 0) {
+    noteToolsRefused({ store, clock }, via.access.identity, via.options.model.id);
+    const effective = { ...order.effective, guidance: '', options: { ...order.effective.options, tools: [] } };
+    return {
+      order: { ...order, effective },
+      note: `${via.options.model.name} takes no tools, so it cannot look back.`,
+    };
+  }
   const isModelsFault = hasCode(
     error,
     ...([

@@ -88,6 +88,9 @@ export function reasoningSummary(text: string): Reasoning {
   return { type: 'reasoning', summary: [{ type: 'summary_text', text }] };
 }
 
+/** How the output of a tool that threw begins. */
+export const TOOL_FAILED = 'The tool failed: ';
+
 export function toolOutput(callId: string, output: string): ToolOutput {
   return { type: 'function_call_output', call_id: callId, output };
 }

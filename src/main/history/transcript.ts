@@ -1,6 +1,13 @@
-import type { CheckpointRow, EntryRow, Row, Versions } from '../../shared/transcript.ts';
+import { RECALL_TOOL, parseSources } from '../../shared/recall.ts';
+import type { CheckpointRow, EntryRow, Row, ToolUse, Versions } from '../../shared/transcript.ts';
 import type { Entry } from './entries.ts';
-import { attachmentsOf, textOf } from './items.ts';
+import { TOOL_FAILED, type ToolCall, attachmentsOf, textOf } from './items.ts';
+
+const MAX_TOOL_TEXT = 20_000;
+const MAX_EXCERPT = 400;
+
+/** What became of a call. */
+export type Outcome = { output: string } | 'running' | 'interrupted';
 
 export interface TranscriptInput {
   entries: readonly Entry[];
@@ -8,18 +15,19 @@ export interface TranscriptInput {
   /** The anchor's depth of the checkpoint in use, or -1. */
   compactedDepth: number;
   versionsOf(entry: Entry): Versions | null;
+  outcomeOf(call: Entry): Outcome;
 }
 
 /** What the reader sees of a stretch of the branch. */
-export function buildRows({ entries, checkpoints, compactedDepth, versionsOf }: TranscriptInput): Row[] {
+export function buildRows({ entries, checkpoints, compactedDepth, versionsOf, outcomeOf }: TranscriptInput): Row[] {
   const rows = entries.flatMap((entry): Row[] => {
     const { kind, id, depth, status, model, createdAt } = entry;
-    if (kind === 'call' || kind === 'output') return [];
-    const text = textOf(entry.item);
+    if (kind === 'output') return [];
+    const text = kind === 'call' ? '' : textOf(entry.item);
     const versions = versionsOf(entry);
     if (kind === 'reasoning' && !text && !versions && status !== 'streaming') return [];
     const row: EntryRow = {
-      kind,
+      kind: kind === 'call' ? 'tool' : kind,
       id,
       depth,
       text,
@@ -29,10 +37,33 @@ export function buildRows({ entries, checkpoints, compactedDepth, versionsOf }: 
       versions,
       isCompacted: depth <= compactedDepth,
     };
+    if (entry.item.type === 'function_call') row.tool = toolUse(entry.item, outcomeOf(entry));
     const attachments = attachmentsOf(entry.item).map(({ id, name, mime, size }) => ({ id, name, mime, size }));
     if (attachments.length > 0) row.attachments = attachments;
     return [entry.item.type === 'foreign' ? { ...row, label: entry.item.label, language: entry.item.language } : row];
   });
   // The sort is stable, so a checkpoint stays after its anchor.
   return [...rows, ...checkpoints].sort((a, b) => a.depth - b.depth);
+}
+
+function clip(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
+}
+
+function toolUse({ name, arguments: input }: ToolCall, outcome: Outcome): ToolUse {
+  const output = typeof outcome === 'string' ? '' : outcome.output;
+  const state = typeof outcome === 'string' ? outcome : output.startsWith(TOOL_FAILED) ? 'failed' : 'done';
+  const use: ToolUse = { name, state, input: clip(input, MAX_TOOL_TEXT), output: clip(output, MAX_TOOL_TEXT) };
+  if (name !== RECALL_TOOL) return use;
+  const sources = parseSources(output)?.map((source) => ({ ...source, text: clip(source.text, MAX_EXCERPT) }));
+  return { ...use, output: sources ? '' : use.output, recall: { query: clip(queryOf(input), MAX_EXCERPT), sources } };
+}
+
+function queryOf(input: string): string {
+  try {
+    const { query, entry } = JSON.parse(input) as { query?: unknown; entry?: unknown };
+    return typeof query === 'string' && !entry ? query : '';
+  } catch {
+    return '';
+  }
 }

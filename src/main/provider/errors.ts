@@ -3,6 +3,9 @@ import { PleatError, type ProblemCode } from '../../shared/errors.ts';
 import type { Credential } from './credential.ts';
 
 const MAX_DETAIL_LENGTH = 500;
+/** How Ollama, llama.cpp, vLLM and the like say that a model takes no tools. */
+const NO_TOOLS =
+  /(not support|unsupported|no endpoints found that support).{0,30}\b(tools|tool use|(tool|function) calling)\b|\b(tools|tool choice|(tool|function) calling)\b.{0,30}(not (supported|enabled)|requires --)/i;
 const USAGE_LINK = { label: 'See your usage', url: 'https://chatgpt.com/settings/usage' };
 
 /** A refusal by the server. */
@@ -37,6 +40,7 @@ function classify(status: number | undefined, { code, type, message, detail }: B
   if (status === 401 || names.includes('sharing_invalid_user')) return 'unauthorized';
   // Compatible servers have no agreed code for it.
   if (status === 400 && /(maximum|exceeds?).{0,40}context (length|window|size)/i.test(message)) return 'overflow';
+  if (NO_TOOLS.test(message)) return 'no-tools';
   if (names.includes('model_not_found')) return 'invalid-request';
   if (status === 404 || status === 405 || status === 501) return 'unsupported';
   if (status === undefined) return names.includes('invalid') ? 'invalid-request' : 'server';

@@ -1,4 +1,4 @@
-import { type Stretch, recallFloor } from '../store/recall.ts';
+import { reachOf } from '../store/recall.ts';
 import type { Store } from '../store/store.ts';
 import { WEIGHTS, type Weights, rank } from './recall/rank.ts';
 
@@ -13,20 +13,6 @@ export interface RecallQuery {
 }
 
 const MAX_QUERY_LENGTH = 1000;
-
-/** What recall may read of the current branch: the part that a checkpoint stands for, and the rest. */
-export function reachOf(
-  store: Store,
-  conversation: string,
-  identity: string | null,
-): Record<'folded' | 'live', Stretch> {
-  const first = recallFloor(store, conversation);
-  const anchor = store.checkpoints.deepestRow(conversation, identity)?.depth ?? -1;
-  return {
-    folded: { conversation, first, last: anchor },
-    live: { conversation, first: Math.max(first, anchor + 1), last: store.branches.head(conversation)?.depth ?? -1 },
-  };
-}
 
 /** Best first, and folded messages before the others, which the model has already. */
 export function rankForRecall(

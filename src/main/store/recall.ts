@@ -22,13 +22,27 @@ const SPOT = 'entry.id, depth, total_messages AS position, tokens, created_at AS
 
 /** The first depth that recall may read. */
 export function recallFloor({ sql, conversations }: Store, conversation: string): number {
-  if (conversations.get(conversation).recallsPastFresh) return 0;
+  if (conversations.find(conversation)?.recallsPastFresh) return 0;
   const fresh = sql.value<number | null>(
     `SELECT max(depth) FROM checkpoint CROSS JOIN span ON span.segment = checkpoint.segment AND depth <= last_depth
      WHERE checkpoint.conversation = ? AND state = 'applied' AND strategy = 'fresh'`,
     conversation,
   );
   return (fresh ?? -1) + 1;
+}
+
+/** What recall may read of the current branch: the part that a checkpoint stands for, and the rest. */
+export function reachOf(
+  store: Store,
+  conversation: string,
+  identity: string | null,
+): Record<'folded' | 'live', Stretch> {
+  const first = recallFloor(store, conversation);
+  const anchor = store.checkpoints.deepestRow(conversation, identity)?.depth ?? -1;
+  return {
+    folded: { conversation, first, last: anchor },
+    live: { conversation, first: Math.max(first, anchor + 1), last: store.branches.head(conversation)?.depth ?? -1 },
+  };
 }
 
 /** The indexed words that begin so. */
@@ -72,7 +86,7 @@ export function spotsIn(sql: Sql, stretch: Stretch, limit: number, end: 'first' 
     `SELECT ${SPOT} FROM span CROSS JOIN entry
        ON entry.segment = span.segment AND depth BETWEEN max(first_depth, @first) AND min(last_depth, @last)
      WHERE conversation = @conversation AND last_depth >= @first AND first_depth <= @last
-       AND kind IN ('user', 'assistant', 'foreign') AND tokens > 0
+       AND kind IN ('user', 'assistant', 'foreign') AND tokens > 0 AND status != 'streaming'
      ORDER BY last_depth ${order}, depth ${order} LIMIT ${limit}`,
     stretch,
   );

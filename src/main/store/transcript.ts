@@ -1,6 +1,8 @@
 import type { TranscriptMode } from '../../shared/conversations.ts';
 import type { Page } from '../../shared/transcript.ts';
-import { buildRows } from '../history/transcript.ts';
+import type { Entry } from '../history/entries.ts';
+import { textOf } from '../history/items.ts';
+import { type Outcome, buildRows } from '../history/transcript.ts';
 import type { Store } from './store.ts';
 
 export interface PageQuery {
@@ -28,6 +30,27 @@ export function readPage(store: Store, { conversation, identity, mode, before, a
     ],
     compactedDepth: inUse?.depth ?? -1,
     versionsOf: (entry) => store.branches.versions(conversation, entry.id),
+    outcomeOf: (call) => outcomeOf(store, conversation, call),
   });
   return { rows, firstDepth, lastDepth, hasOlder: firstDepth > top, hasNewer: lastDepth < bottom };
+}
+
+/** Follows the branch, and not the page, which may end between a call and its output. */
+function outcomeOf({ entries, conversations }: Store, conversation: string, call: Entry): Outcome {
+  let hasOutputs = false;
+  for (let depth = call.depth + 1; ; depth++) {
+    const [next] = entries.heads(conversation, depth, depth);
+    if (!next) return conversations.find(conversation)?.isReplying ? 'running' : 'interrupted';
+    if (next.kind === 'output' && next.callId === call.callId) {
+      return {
+        output: entries
+          .range(conversation, depth, depth)
+          .map(({ item }) => textOf(item))
+          .join(''),
+      };
+    }
+    // The outputs of a response come together, so whatever follows them has left this call behind.
+    if (next.kind === 'user' || (hasOutputs && next.kind !== 'output')) return 'interrupted';
+    hasOutputs ||= next.kind === 'output';
+  }
 }

@@ -7,5 +7,8 @@ export interface Tool extends ToolSpec {
    */
   offer?(to: { conversation: string; identity: string | null }): string | null;
   /** Returns the output for the model. What it throws is reported to the model too. */
-  run(input: unknown, call: { conversation: string; signal: AbortSignal }): Promise<string> | string;
+  run(
+    input: unknown,
+    call: { conversation: string; identity: string; window: number; signal: AbortSignal },
+  ): Promise<string> | string;
 }

@@ -1,7 +1,9 @@
 import { decodeHTMLStrict } from 'entities/decode';
 import type { MarkedToken, Token, Tokens } from 'marked';
 import { createElement, Fragment, type ReactNode } from 'react';
+import { citedEntry } from '../../shared/recall.ts';
 import { CodeBlock } from './CodeBlock.tsx';
+import { EntryLink } from './EntryLink.tsx';
 import { PlainText } from './PlainText.tsx';
 
 /** Past these, a block is shown as it was written: its elements would stall the page. */
@@ -87,6 +89,8 @@ function asWritten(text: string): ReactNode {
 }
 
 function renderLink(href: string, title: string | null | undefined, label: ReactNode): ReactNode {
+  const entry = citedEntry(href);
+  if (entry !== undefined) return <EntryLink entry={entry}>{label}</EntryLink>;
   const url = URL.parse(href);
   if (!url || !LINK_PROTOCOLS.includes(url.protocol)) return label;
   // The desktop app has no status bar, so the tooltip always says where a link leads.

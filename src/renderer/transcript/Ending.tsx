@@ -23,7 +23,8 @@ const ACCOUNT_PROBLEMS: ProblemCode[] = [
 
 export function endingOf({ isReplying, waitingFor, failure }: Conversation, last?: EntryRow): EndingKind | null {
   if (isReplying) {
-    const isVisible = last?.kind === 'assistant' ? last.text !== '' : last?.kind === 'reasoning';
+    const isVisible =
+      last?.kind === 'assistant' ? last.text !== '' : last?.kind === 'reasoning' || last?.tool?.state === 'running';
     return waitingFor || !isVisible ? 'waiting' : null;
   }
   if (failure) return 'failed';

@@ -12,12 +12,19 @@ import { Attachments } from './Attachments.tsx';
 import { Editor, startEditing, useIsEditing } from './Editor.tsx';
 import { Foreign } from './Foreign.tsx';
 import { useIsOpen } from './reveal.ts';
+import { Tool } from './Tool.tsx';
 
 /** A message past twice either of these is clamped to them, so that Show more always has much to show. */
 const CLAMP_LENGTH = 750;
 const CLAMP_LINES = 10;
 
-const SPEAKERS = { user: 'You', assistant: 'Assistant', reasoning: 'Reasoning', foreign: 'Imported content' };
+const SPEAKERS = {
+  user: 'You',
+  assistant: 'Assistant',
+  reasoning: 'Reasoning',
+  foreign: 'Imported content',
+  tool: 'Tool',
+};
 const MARKS: Partial<Record<EntryStatus, string>> = { stopped: 'Stopped', failed: 'Cut short' };
 
 interface RowProps {
@@ -39,7 +46,7 @@ export const Entry = memo(function Entry({ conversation, row, isLast, isReplying
     <article
       className={`entry entry-${row.kind}`}
       aria-label={SPEAKERS[row.kind]}
-      aria-busy={isStreaming}
+      aria-busy={isStreaming || row.tool?.state === 'running'}
       data-depth={row.depth}
     >
       {row.kind === 'reasoning' && (
@@ -49,6 +56,11 @@ export const Entry = memo(function Entry({ conversation, row, isLast, isReplying
         <Foreign row={row}>
           <Standing conversation={conversation} row={row} />
         </Foreign>
+      )}
+      {row.tool && (
+        <Tool tool={row.tool}>
+          <Standing conversation={conversation} row={row} />
+        </Tool>
       )}
       {row.kind === 'user' && row.attachments && <Attachments attachments={row.attachments} />}
       {row.kind === 'assistant' && <Markdown text={row.text} isStreaming={isStreaming} />}

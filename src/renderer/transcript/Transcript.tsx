@@ -1,13 +1,14 @@
 import { ArrowDown } from 'lucide-react';
-import { type ReactNode, useLayoutEffect, useRef, useState } from 'react';
+import { type ReactNode, useCallback, useLayoutEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import type { Conversation } from '../../shared/conversations.ts';
+import { JumpToEntry } from '../markdown/EntryLink.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Ending, endingOf, ProblemNotice } from './Ending.tsx';
 import { Entry } from './Entry.tsx';
 import { Fold } from './Fold.tsx';
 import { pagesOf, showPages } from './pages.ts';
-import { useRevealed } from './reveal.ts';
+import { revealEntry, useRevealed } from './reveal.ts';
 import { keyOf } from './rows.ts';
 import { Scrolling } from './scrolling.ts';
 import './transcript.css';
@@ -56,6 +57,11 @@ export function Transcript({ conversation }: Props): ReactNode {
   const lastEntry = page?.hasNewer ? undefined : page?.rows.findLast((row) => row.kind !== 'checkpoint');
   const ending = page && !page.hasNewer ? endingOf(conversation, lastEntry) : null;
 
+  const jumpToEntry = useCallback(
+    (entry: number, query?: string) => void revealEntry(conversation.id, entry, query),
+    [conversation.id],
+  );
+
   function jumpToLatest(): void {
     pages.showLatest();
     scroller.current?.focus();
@@ -73,20 +79,22 @@ export function Transcript({ conversation }: Props): ReactNode {
         tabIndex={0}
       >
         <div className="transcript-column">
-          {page?.rows.map((row) =>
-            row.kind === 'checkpoint' ? (
-              <Fold key={keyOf(row)} checkpoint={row} isCard={row.depth < page.firstDepth} />
-            ) : (
-              <Entry
-                key={keyOf(row)}
-                conversation={conversation.id}
-                row={row}
-                isLast={row === lastEntry}
-                isReplying={conversation.isReplying}
-                canRetry={!ending || row !== lastEntry}
-              />
-            ),
-          )}
+          <JumpToEntry value={jumpToEntry}>
+            {page?.rows.map((row) =>
+              row.kind === 'checkpoint' ? (
+                <Fold key={keyOf(row)} checkpoint={row} isCard={row.depth < page.firstDepth} />
+              ) : (
+                <Entry
+                  key={keyOf(row)}
+                  conversation={conversation.id}
+                  row={row}
+                  isLast={row === lastEntry}
+                  isReplying={conversation.isReplying}
+                  canRetry={!ending || row !== lastEntry}
+                />
+              ),
+            )}
+          </JumpToEntry>
           {ending && <Ending ending={ending} conversation={conversation} />}
         </div>
       </div>

@@ -1,3 +1,4 @@
+import { wordsOf } from '../../../shared/words.ts';
 import type { Entry } from '../../history/entries.ts';
 import { fullTextOf } from '../../history/items.ts';
 import {
@@ -11,12 +12,12 @@ import {
 } from '../../store/recall.ts';
 import type { Store } from '../../store/store.ts';
 import { DAY, type Period, periodsOf } from './periods.ts';
-import { type Term, isFormOf, isUnspaced, occurrences, prefixOf, termsOf, wordsOf } from './terms.ts';
+import { type Term, isFormOf, isUnspaced, occurrences, prefixOf, termsOf } from './terms.ts';
 
 /** What each signal is worth. docs/recall.md says how these were checked. */
 export const WEIGHTS = {
   /** BM25's b. */
-  length: 0.5,
+  length: 0.75,
   /** The share of a match that the next message gets, as its answer. */
   answer: 0.6,
   /** The share that the other messages within two places get. */
@@ -24,15 +25,11 @@ export const WEIGHTS = {
   /** The share that every message of the same sitting gets besides. */
   sitting: 0.5,
   /** A named time counts as this many words that are as rare as its messages. */
-  period: 2,
+  period: 3,
   /** The share that is added for a word said again, or next to another of the query's. */
   emphasis: 0.2,
   /** The share that is added when the query names the speaker. */
-  speaker: 0.5,
-  /** The power of its length that a message's score is multiplied by. */
-  substance: 0.2,
-  /** The share that a message loses by ending in a question. */
-  question: 0.1,
+  speaker: 0.75,
 };
 export type Weights = typeof WEIGHTS;
 
@@ -43,8 +40,7 @@ const TOLD_WITHIN = 7 * DAY;
 /** How many of the best matches have their neighbours weighed, and how many of all those are then read. */
 const SHORTLIST = 100;
 const READ_LENGTH = 8000;
-const ADJACENT_LENGTH = 25;
-const SUBSTANTIAL_TOKENS = 100;
+const ADJACENT_WORDS = 4;
 
 interface Matches {
   term: Term;
@@ -108,7 +104,7 @@ export function rank(
   });
 
   function scoreInPlace(spot: Spot): number {
-    const { position, time, tokens } = spot;
+    const { position, time } = spot;
     const sitting = sittingOf(spot);
     let score = 0;
     for (const { rarity, strength, sittings } of matches) {
@@ -117,8 +113,7 @@ export function rank(
       score += rarity * (share + (sittings.has(sitting) ? weights.sitting : 0));
     }
     const timeliness = Math.max(0, ...periods.map(({ period }) => timelinessOf(time, period)));
-    score += weights.period * periodRarity * timeliness;
-    return score * Math.min(1, tokens / SUBSTANTIAL_TOKENS) ** weights.substance;
+    return score + weights.period * periodRarity * timeliness;
   }
 
   const size = Math.max(SHORTLIST, limit);
@@ -140,15 +135,14 @@ export function rank(
     const text = fullTextOf(entry.item);
     return (
       (score + weights.emphasis * emphasisIn(text.slice(0, READ_LENGTH), matches)) *
-      (isNamed(entry, text) ? 1 + weights.speaker : 1) *
-      (/[?？]\s*$/.test(text.slice(-4)) ? 1 - weights.question : 1)
+      (isNamed(entry, text) ? 1 + weights.speaker : 1)
     );
   }).map(({ item }) => item.entry);
 }
 
 /** The index is not stemmed, so a term stands for all the words in it that are its forms. */
 function phrasesOf({ sql }: Store, term: Term): string[] {
-  if (isUnspaced(term.root)) return [Array.from(term.root).join(' ')];
+  if (isUnspaced(term.root)) return term.forms;
   const regular = term.root.length > 1 ? wordsFrom(sql, prefixOf(term)).filter((word) => isFormOf(term, word)) : [];
   return [...new Set([...term.forms, ...regular])];
 }
@@ -175,13 +169,13 @@ function sittings(matched: readonly Spot[]): (spot: Spot) => number {
 function emphasisIn(text: string, matches: readonly Matches[]): number {
   const found = occurrences(
     matches.map(({ term }) => term),
-    text,
+    wordsOf(text),
   );
   return matches.reduce((sum, { term, rarity }, index) => {
     const count = found.filter((each) => each.term === term).length;
     const isInPhrase = found.some(({ term: each, at }, place) => {
       const before = found[place - 1];
-      return each === term && before && before.term === matches[index - 1]?.term && at - before.at < ADJACENT_LENGTH;
+      return each === term && before && before.term === matches[index - 1]?.term && at - before.at < ADJACENT_WORDS;
     });
     return sum + rarity * (Math.log2(Math.min(4, count || 1)) + Number(isInPhrase));
   }, 0);
