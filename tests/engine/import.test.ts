@@ -85,6 +85,7 @@ test('bad input is refused with its cause, and leaves the database as it was', a
     [JSON.stringify(chat('A')).slice(0, -9), 'cut off'],
     [whole.subarray(0, -30), 'zip is cut off'],
     [Buffer.from(whole.toString('latin1').replace('Because', 'Bedause'), 'latin1'), 'zip is cut off or damaged'],
+    [zstdCompressSync(lines.join('\n')).subarray(0, -9), 'zstd compression is cut off'],
     [cyclic, 'cycle'],
     [inflating, '200 times its size'],
     [nested, 'nested more than 3'],

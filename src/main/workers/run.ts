@@ -25,7 +25,9 @@ export function runInWorker<Name extends TaskName>(
   const { signal, onProgress } = (options ?? {}) as Partial<TaskOptions<never>>;
   return new Promise((resolve, reject) => {
     const transferList = Object.values(input as object).filter((value) => value instanceof MessagePort);
-    const worker = new Worker(ENTRY, { workerData: { name, input }, transferList });
+    // Left alone, V8 lets short-lived garbage grow past 100 MB.
+    const resourceLimits = { maxYoungGenerationSizeMb: 24 };
+    const worker = new Worker(ENTRY, { workerData: { name, input }, transferList, resourceLimits });
     // Terminating a thread that is inside SQLite can take the process down, so it is asked to stop.
     const abort = (): void => worker.postMessage('abort');
     if (signal?.aborted) abort();

@@ -10,8 +10,8 @@ import { Merge } from './merge.ts';
 import type { Reporter } from './reporter.ts';
 
 /** A blocked writer tries again each millisecond, so a short gap lets it in. Files are read and parsed in the gaps. */
-const WORK_MS = 12;
-const GAP_MS = 4;
+const WORK_MS = 9;
+const GAP_MS = 3;
 /** More than a batch can write. */
 const BACKLOG_BYTES = MB;
 const BACKLOG_STEPS = 200;

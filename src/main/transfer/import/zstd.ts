@@ -21,4 +21,5 @@ export async function* inflateZstd(chunks: AsyncIterable<Buffer>): AsyncGenerato
       yield Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
     }
   }
+  if (inflated === 0) throw refusal('It is empty, or its zstd compression is cut off.');
 }
