@@ -24,7 +24,7 @@ export async function readCandidate(candidate: Candidate, reading: Reading): Pro
   const { files, writer, reporter, signal } = reading;
   const { name, isZstd, isChosen, isLikeAnExport } = candidate;
   // A zip's checksum comes last, and damaged text that was already stored would pass for known at the next import.
-  if (!candidate.path) for await (const _ of candidate.read()) signal.throwIfAborted();
+  if (!candidate.path) for await (const _chunk of candidate.read()) signal.throwIfAborted();
   let furthest = 0;
   async function* counted(): AsyncGenerator<Buffer> {
     let offset = 0;
