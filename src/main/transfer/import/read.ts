@@ -1,3 +1,5 @@
+import { Readable, addAbortSignal } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { PleatError } from '../../../shared/errors.ts';
 import type { ImportNote } from '../../../shared/transfer.ts';
 import { isRolloutRecord, readJsonConversation, readRollout } from '../formats/index.ts';
@@ -24,7 +26,7 @@ export async function readCandidate(candidate: Candidate, reading: Reading): Pro
   const { files, writer, reporter, signal } = reading;
   const { name, isZstd, isChosen, isLikeAnExport } = candidate;
   // A zip's checksum comes last, and damaged text that was already stored would pass for known at the next import.
-  if (!candidate.path) for await (const _chunk of candidate.read()) signal.throwIfAborted();
+  if (!candidate.path) await finished(addAbortSignal(signal, Readable.from(candidate.read())).resume());
   let furthest = 0;
   async function* counted(): AsyncGenerator<Buffer> {
     let offset = 0;
