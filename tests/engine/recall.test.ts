@@ -119,6 +119,9 @@ test('a large branch is searched in a worker', async () => {
   );
   await rig.compact(conversation);
   expect((await recall(rig, conversation, { query: 'zofie' })).sources[0]?.text).toBe(FACT);
+  const { output } = await recall(rig, conversation, { query: 'noted' });
+  expect(output).toContain('and on and on');
+  expect(countText(output), 'a long message does not take the whole budget').toBeLessThan(650);
 });
 
 test('recall stops at a fresh start until the conversation allows it', async () => {

@@ -12,6 +12,8 @@ import { type Term, occurrences, termsOf } from './terms.ts';
 const MAX_HITS = 10;
 /** A smaller budget buys fewer hits, so that each stays worth reading. */
 const MIN_HIT_TOKENS = 120;
+/** Every later turn pays for a look-up, so the rest of a long message waits until it is asked for. */
+const MAX_EXCERPT_TOKENS = 400;
 const NEIGHBOURS = 2;
 /** Matches this close together, in words, make one passage. */
 const PASSAGE_WORDS = 30;
@@ -81,7 +83,7 @@ function sizeOf(source: Source): number {
 function quoteAll(entries: readonly Entry[], tokens: number, startOf: (text: string) => number): Source[] {
   const sources: Source[] = [];
   for (const [served, entry] of entries.toSorted((a, b) => a.tokens - b.tokens).entries()) {
-    const source = quote(entry, tokens / (entries.length - served), startOf);
+    const source = quote(entry, Math.min(MAX_EXCERPT_TOKENS, tokens / (entries.length - served)), startOf);
     sources[entries.indexOf(entry)] = source;
     tokens -= sizeOf(source);
   }
