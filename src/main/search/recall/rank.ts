@@ -39,6 +39,8 @@ const SITTING_GAP = DAY / 24;
 const TOLD_WITHIN = 7 * DAY;
 /** How many of the best matches have their neighbours weighed, and how many of all those are then read. */
 const SHORTLIST = 100;
+/** Once rarer words have found this many messages, a word with more matches only adds to their scores. */
+const PLENTY = 1000;
 const READ_LENGTH = 8000;
 const ADJACENT_WORDS = 4;
 
@@ -83,7 +85,7 @@ export function rank(
 
   const terms = termsOf(query);
   const found = terms.map((term) => entriesWith(sql, phrasesOf(store, term), first.id, last.id));
-  const matched = spotsAmong(sql, stretch, Array.from(Float64Array.from(new Set(found.flat())).sort()));
+  const { matched, unread } = gather(store, stretch, found);
   const periods = periodsOf(query, [first.time, last.time], now).map((period) => locate(store, stretch, period));
   const inPeriods = periods.reduce((sum, { within }) => sum + within.last - within.first + 1, 0);
   const periodRarity = rarityOf(inPeriods, last.depth - first.depth + 1);
@@ -100,7 +102,12 @@ export function rank(
       strength.set(spot.position, (SATURATION + 1) / (SATURATION * length + 1));
       inSittings.add(sittingOf(spot));
     }
-    return { term, rarity: rarityOf(strength.size, total), strength, sittings: inSittings };
+    return {
+      term,
+      rarity: rarityOf(unread.get(found[index] ?? []) ?? strength.size, total),
+      strength,
+      sittings: inSittings,
+    };
   });
 
   function scoreInPlace(spot: Spot): number {
@@ -138,6 +145,29 @@ export function rank(
       (isNamed(entry, text) ? 1 + weights.speaker : 1)
     );
   }).map(({ item }) => item.entry);
+}
+
+/** The matches in the stretch, oldest first. For each list too long to look through, about how many of it are there. */
+function gather(
+  { sql }: Store,
+  stretch: Stretch,
+  found: number[][],
+): { matched: Spot[]; unread: Map<number[], number> } {
+  const seen = new Set<number>();
+  const unread = new Map<number[], number>();
+  let matched: Spot[] = [];
+  for (const ids of found.toSorted((a, b) => a.length - b.length)) {
+    if (matched.length >= PLENTY && ids.length > PLENTY) unread.set(ids, (ids.length * matched.length) / seen.size);
+    else
+      matched = matched.concat(
+        spotsAmong(
+          sql,
+          stretch,
+          ids.filter((id) => !seen.has(id) && seen.add(id)),
+        ),
+      );
+  }
+  return { matched: matched.sort((a, b) => a.id - b.id), unread };
 }
 
 /** The index is not stemmed, so a term stands for all the words in it that are its forms. */
