@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import { useCurrent } from '../conversations/current.ts';
 import { engine, isDesktop, onEngineEvent, problemOf, useConnection } from '../engine.ts';
 import { report } from '../ui/notices.ts';
+import { focusComposerEnd } from './focus.ts';
 
 const SAVE_EVERY_MS = 500;
 
@@ -22,6 +23,13 @@ export function setDraft(conversation: string | null, text: string): void {
 export function restoreDraft(conversation: string | null, text: string): void {
   const typedSince = isOpen(conversation) ? useDraft.getState() : unsaved.get(conversation);
   setDraft(conversation, typedSince ? `${text}\n${typedSince}` : text);
+}
+
+/** Adds a paragraph, such as a quotation, to the end of the open draft, and puts the caret after it. */
+export function insertIntoDraft(text: string): void {
+  const draft = useDraft.getState().trimEnd();
+  setDraft(useCurrent.getState().id, draft ? `${draft}\n\n${text}` : text);
+  requestAnimationFrame(focusComposerEnd);
 }
 
 export function followDrafts(): void {
