@@ -1,4 +1,5 @@
 import type { Problem } from './errors.ts';
+import type { DepthRange } from './inspector.ts';
 
 export const STRATEGIES = ['v1', 'v2', 'in-stream', 'summary', 'fresh'] as const;
 export type ChosenStrategy = (typeof STRATEGIES)[number];
@@ -48,7 +49,7 @@ export type JobPhase = 'hook' | 'preparing' | 'requesting' | 'retrying' | 'savin
 export type JobState =
   | { status: 'running'; phase: JobPhase }
   /** The figures are the checkpoint's. With a `stopReason`, a PostCompact hook ends the turn that waits. */
-  | { status: 'done'; tokensBefore: number; tokensAfter: number; stopReason?: string }
+  | { status: 'done'; checkpoint: number; tokensBefore: number; tokensAfter: number; stopReason?: string }
   /** Made ahead of need, and stored until the limit is reached. */
   | { status: 'prepared' }
   | { status: 'cancelled' }
@@ -61,6 +62,8 @@ export interface JobDetails {
   title: string;
   trigger: Trigger;
   strategy: StrategyName;
+  /** What it folds. Null when it only applies a result made earlier. */
+  range: DepthRange | null;
   /** Set when the work takes several requests. The count is an estimate. */
   piece: { number: number; count: number } | null;
   /** What the user should know whatever the outcome, such as that another strategy took over. */

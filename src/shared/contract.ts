@@ -8,18 +8,23 @@ import type { Conversation, ConversationSummary, Meter } from './conversations.t
 import type { EngineEvent } from './events.ts';
 import { EXPORT_FORMATS, type SavedExport } from './exports.ts';
 import type { HooksState } from './hooks.ts';
+import type { CheckpointReport, DepthRange, NextRequest, PinRow, RequestPart } from './inspector.ts';
 import { MAX_TEXT_LENGTH, MAX_TITLE_LENGTH } from './limits.ts';
 import { EFFORTS, type Model } from './models.ts';
 import type { SearchResults } from './search.ts';
 import { type SettingsState, settingsSchema } from './settings.ts';
 import type { ImportProgress, ImportReport } from './transfer.ts';
-import type { Page } from './transcript.ts';
+import type { CheckpointRow, Page } from './transcript.ts';
 import { CHOICES, type Choice } from './errors.ts';
 
 const text = z.string().max(MAX_TEXT_LENGTH, 'That text is over four million characters. Send it in parts.');
 const choice = z.enum(Object.keys(CHOICES) as [Choice, ...Choice[]]);
 const account = z.object({ account: z.string() });
 const conversation = z.object({ conversation: z.string() });
+const nextRequest = conversation.extend({
+  draft: text.optional(),
+  fresh: z.object({ recallsPastFresh: z.boolean() }).optional(),
+});
 const options = z
   .object({
     account: z.string().nullable(),
@@ -127,10 +132,46 @@ export const contract = {
     cancel: oc.input(conversation),
     /** Answers a failed job with one of its problem's choices. */
     choose: oc.input(conversation.extend({ choice })),
-    /** Puts a rejected or undone checkpoint back into use, with no request. */
-    restore: oc.input(conversation.extend({ checkpoint: z.int() })),
+    /** Runs a failed job again. */
+    retry: oc.input(conversation),
+    /** What `start` would fold now. Null when there is nothing to. */
+    plan: oc.input(conversation.extend({ upTo: z.int().optional() })).output(type<DepthRange | null>()),
+    /** Takes the checkpoint in use out of use. With `checkpoint`, only if it is still that one. */
+    undo: oc.input(conversation.extend({ checkpoint: z.int().optional() })),
+    /** Puts a rejected checkpoint back into use, or the one last undone, with no request. */
+    restore: oc.input(conversation.extend({ checkpoint: z.int().optional() })),
+    /** Makes a new checkpoint from the one in use. */
+    editSummary: oc.input(
+      conversation.extend({ checkpoint: z.int(), text: text.trim().min(1, 'A summary cannot be empty.') }),
+    ),
     dismiss: oc.input(conversation),
     jobs: oc.output(type<Job[]>()),
+  },
+
+  /** A `history` event follows each change. */
+  pins: {
+    /** Oldest first. */
+    list: oc.input(conversation).output(type<PinRow[]>()),
+    add: oc.input(conversation.extend({ entry: z.int() })),
+    /** With `pin`, it rewrites that note. */
+    saveNote: oc.input(
+      conversation.extend({ text: text.trim().min(1, 'Type a note first.'), pin: z.int().optional() }),
+    ),
+    remove: oc.input(conversation.extend({ pin: z.int() })),
+  },
+
+  inspector: {
+    request: oc.input(nextRequest).output(type<NextRequest>()),
+    parts: oc
+      .input(nextRequest.extend({ first: z.int().min(0), limit: z.int().min(1).max(100) }))
+      .output(type<RequestPart[]>()),
+    /** The whole text of one part. */
+    text: oc.input(nextRequest.extend({ index: z.int().min(0) })).output(type<string>()),
+    /** As JSON. */
+    body: oc.input(nextRequest).output(type<string>()),
+    /** Those of the branch, newest first. */
+    checkpoints: oc.input(conversation).output(type<CheckpointRow[]>()),
+    checkpoint: oc.input(conversation.extend({ checkpoint: z.int() })).output(type<CheckpointReport>()),
   },
 
   imports: {

@@ -30,6 +30,7 @@ export type ProblemCode =
   | 'request-budget'
   | 'needs-compaction'
   | 'no-room'
+  | 'pins-too-large'
   | 'rebuilding'
   | 'hook-stopped'
   // This computer
@@ -50,6 +51,8 @@ export const CHOICES = {
   // After a turn fails
   compact: 'Compact and continue',
   skip: 'Continue now',
+  redo: 'Redo the compaction',
+  'without-pins': 'Answer without the pins',
   'use-key': 'Continue on the API key',
   'use-chatgpt': 'Compact with ChatGPT',
 } as const;

@@ -28,3 +28,9 @@ export function formatCount(count: number, noun: string): string {
 export function formatCost(dollars: number): string {
   return dollars > 0 && dollars < 0.005 ? '<$0.01' : `$${dollars.toFixed(2)}`;
 }
+
+/** "message 3", "messages 1 to 1,204". */
+export function formatMessageRange(first: number, last: number): string {
+  const [from, to] = [first.toLocaleString('en-US'), last.toLocaleString('en-US')];
+  return first >= last ? `message ${to}` : `messages ${from} to ${to}`;
+}

@@ -36,6 +36,8 @@ export interface EntryRow {
   versions: Versions | null;
   /** Whether the model now gets a checkpoint in its place. */
   isCompacted: boolean;
+  /** The id of its pin. */
+  pin?: number;
   attachments?: Attachment[];
   /** For a foreign row: what it is, and the language of its text when that is code or Markdown. */
   label?: string;
@@ -49,6 +51,11 @@ export interface CheckpointRow extends CheckpointSummary {
   /** `foreign` is applied, but only another account can read it. One that is `rejected` can be restored. */
   state: 'applied' | 'foreign' | 'rejected' | 'undone';
   depth: number;
+  /** The checkpoint whose summary the user edited to make this one. */
+  edits: number | null;
+  isInUse?: boolean;
+  /** The undone checkpoint on this anchor that can be put back. */
+  redo?: number;
 }
 
 export type Row = EntryRow | CheckpointRow;

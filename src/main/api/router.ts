@@ -2,12 +2,12 @@ import type { Router } from '@orpc/server';
 import type { contract } from '../../shared/contract.ts';
 import { findAccess, resolve, resolveWith } from '../chat/resolve.ts';
 import { describeMeter } from '../compaction/notices.ts';
-import { restoreCheckpoint } from '../compaction/recovery.ts';
 import { IMPLEMENTATIONS } from '../provider/request.ts';
 import { publishConversation } from '../services.ts';
 import { readAttempts, readOverview } from '../store/analytics.ts';
 import { readPage } from '../store/transcript.ts';
 import { type Parts, api, withWireErrors } from './base.ts';
+import { checkpointRoutes, inspectorRoutes, pinRoutes } from './context.ts';
 import { dataRoutes } from './data.ts';
 import { importRoutes } from './imports.ts';
 import { compactedDepth, searchRoutes } from './search.ts';
@@ -92,7 +92,8 @@ function compactionRoutes(parts: Parts): EngineRouter['compaction'] {
     start: routes.start.handler(({ input }) => jobs.startManual(resolve(parts, input.conversation), input)),
     cancel: routes.cancel.handler(({ input }) => jobs.cancel(input.conversation)),
     choose: routes.choose.handler(({ input }) => jobs.choose(resolve(parts, input.conversation), input.choice)),
-    restore: routes.restore.handler(({ input }) => restoreCheckpoint(parts, input.conversation, input.checkpoint)),
+    retry: routes.retry.handler(({ input }) => jobs.retry(resolve(parts, input.conversation))),
+    ...checkpointRoutes(parts),
     dismiss: routes.dismiss.handler(({ input }) => jobs.dismiss(input.conversation)),
     jobs: routes.jobs.handler(() => jobs.list()),
   };
@@ -139,6 +140,8 @@ export function createRouter(parts: Parts): EngineRouter {
     conversations: conversationRoutes(parts),
     transcript: transcriptRoutes(parts),
     compaction: compactionRoutes(parts),
+    pins: pinRoutes(parts),
+    inspector: inspectorRoutes(parts),
     analytics: analyticsRoutes(parts),
     search: searchRoutes(parts),
     accounts: accountRoutes(parts),

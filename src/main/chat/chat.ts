@@ -1,10 +1,12 @@
 import { type Choice, PleatError, type Problem, toProblem } from '../../shared/errors.ts';
 import { assistantMessage, attachmentsOf, inputMessage } from '../history/items.ts';
 import { type Services, publishConversation } from '../services.ts';
+import { viewOf } from './resolve.ts';
 import { titleFrom, writeTitle } from './titles.ts';
 import { Turn } from './turn.ts';
 import type { Jobs } from '../compaction/jobs.ts';
 import { continueOnKey } from '../compaction/recovery.ts';
+import { restore } from '../compaction/undo.ts';
 
 const INTERRUPTED: Problem = { code: 'interrupted', message: 'Pleat was closed before the reply was complete.' };
 
@@ -73,11 +75,13 @@ export class Chat {
     const act = (): void => {
       const head = store.branches.head(conversation);
       if (head?.kind === 'assistant' && head.parent !== null) store.branches.moveHead(conversation, head.parent);
+      if (choice === 'redo')
+        this.#jobs.overrule(conversation, () => restore(store, viewOf(this.#services, conversation)));
       if (choice === 'use-key') continueOnKey(this.#services, conversation);
       if (choice === 'use-chatgpt')
         settings.save({ ...settings.current, compaction: { ...settings.current.compaction, useChatGPT: true } });
     };
-    this.#start(conversation, act, choice === 'compact' || choice === 'skip' ? choice : undefined);
+    this.#start(conversation, act, choice);
   }
 
   showVersion(conversation: string, entry: number, index: number): void {

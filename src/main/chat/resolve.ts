@@ -2,6 +2,7 @@ import type { ConversationOptions } from '../../shared/conversations.ts';
 import { hasCode } from '../../shared/errors.ts';
 import type { Access } from '../accounts/accounts.ts';
 import type { EffectiveRequest } from '../compaction/effective-request.ts';
+import type { View } from '../compaction/undo.ts';
 import type { Services } from '../services.ts';
 import { refusesTools } from '../tools/refusal.ts';
 
@@ -15,6 +16,11 @@ export function findAccess({ accounts }: Services, account: string | null | unde
     if (hasCode(error, 'no-account')) return null;
     throw error;
   }
+}
+
+export function viewOf(services: Services, conversation: string): View {
+  const { account } = services.store.conversations.get(conversation);
+  return { conversation, identity: findAccess(services, account)?.identity ?? null };
 }
 
 /** A conversation's own choices, then the settings, then the defaults. */

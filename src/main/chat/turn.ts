@@ -1,15 +1,14 @@
 import { type Choice, PleatError, hasCode } from '../../shared/errors.ts';
 import { unlessAborted } from '../abort.ts';
 import { type EffectiveRequest, overheadTokens, recordUsage } from '../compaction/effective-request.ts';
-import { itemsOf } from '../history/context.ts';
 import { type Item, TOOL_FAILED, type ToolCall, toolOutput } from '../history/items.ts';
 import { countItems, sumTokens } from '../history/tokens.ts';
-import { buildRequest } from '../provider/request.ts';
 import { Budget, withRetries } from '../provider/retries.ts';
 import { type Services, publishConversation } from '../services.ts';
 import { readContext } from '../store/context.ts';
 import { noteToolsRefused } from '../tools/refusal.ts';
 import { Reply } from './reply.ts';
+import { turnRequest } from './request.ts';
 import { resolve } from './resolve.ts';
 import type { Jobs } from '../compaction/jobs.ts';
 import { Policy } from '../compaction/policy.ts';
@@ -34,8 +33,8 @@ export class Turn {
     this.#policy = new Policy(services, jobs, {
       signal: this.signal,
       budget: this.#budget,
-      choice,
-      resolve: () => resolve(services, conversation),
+      choice: choice === 'compact' || choice === 'skip' ? choice : undefined,
+      resolve: () => ({ ...resolve(services, conversation), omitsPins: choice === 'without-pins' }),
       waitFor: (words) => this.#waitFor(words),
     });
   }
@@ -92,14 +91,7 @@ export class Turn {
     const { credential, identity } = access;
     const { signal } = this;
     const { checkpoint, parts } = readContext(store, { ...effective, identity }, clock.now());
-    const windowNumber = checkpoint?.windowNumber ?? 0;
-    const request = buildRequest({
-      kind: credential.kind,
-      options,
-      input: store.attachments.toWire(itemsOf(parts)),
-      purpose: 'turn',
-      windowNumber,
-    });
+    const request = turnRequest(store, effective, { checkpoint, parts });
     const reply = (this.reply = new Reply(this.#services, effective));
     const attempt = (): ReturnType<typeof provider.stream> => {
       this.#waitFor(null);

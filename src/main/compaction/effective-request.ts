@@ -13,6 +13,8 @@ export interface EffectiveRequest<A extends Access | null = Access> {
   options: RequestOptions;
   /** What its tools want said once in the window. */
   guidance: string;
+  /** The user chose to have this one turn answered without the pins. */
+  omitsPins?: boolean;
   /** The working window, in tokens. */
   window: number;
   compaction: NonNullable<Settings['compaction']>;

@@ -96,6 +96,23 @@ export class Jobs {
     );
   }
 
+  retry(effective: EffectiveRequest): void {
+    const { job, order } = this.#slots.get(effective.conversation) ?? {};
+    if (job?.status !== 'failed' || !order)
+      throw new PleatError('not-found', 'There is no failed compaction to try again.');
+    this.startManual(effective, { upTo: order.anchor.id, focus: order.focus, strategy: order.strategy });
+  }
+
+  /** Lets the user change which checkpoint is in use. That would waste a job under way, so only one ahead gives way. */
+  overrule(conversation: string, change: () => void): void {
+    const running = this.running(conversation)?.job;
+    if (running && running.trigger !== 'ahead')
+      throw new PleatError('busy', 'This conversation is being compacted. Wait for that, or cancel it.');
+    change();
+    this.cancel(conversation, new PleatError('interrupted', 'Overruled'));
+    this.dismiss(conversation);
+  }
+
   /** With a reason, it is Pleat that ends the job, and not the user. */
   cancel(conversation: string, reason?: PleatError): void {
     const slot = this.#slots.get(conversation);

@@ -12,6 +12,8 @@ export const AHEAD_SHARE = 0.75;
 const LIMIT_SHARE = 0.9;
 /** The rest of the window is the reply's. */
 export const USABLE_SHARE = 0.95;
+/** With pins and instructions past this share, a checkpoint on top of them can reach the limit at once. */
+const CROWDED_SHARE = 0.65;
 /** Beyond the newest entries, the running totals stand in, so that a long uncompacted history costs no more. */
 const MAX_ENTRIES_READ = 2000;
 /** Keeps the server's own framing of a small request from passing for a different tokenizer. */
@@ -45,7 +47,7 @@ export function readMeter({ store, clock }: Services, effective: EffectiveReques
   const unread = branches.totalAt(conversation, lastUnread) - branches.totalAt(conversation, anchorDepth);
   const entries = store.entries.heads(conversation, lastUnread + 1);
   const circumstances = readCircumstances(store, { ...effective, identity });
-  const { parts } = buildContext({ ...circumstances, checkpoint, entries, now: clock.now() });
+  const { parts, pinned } = buildContext({ ...circumstances, checkpoint, entries, now: clock.now() });
   const estimate = overheadTokens(options) + sumTokens(parts) + unread;
 
   const last = store.usage.lastMeasurement(conversation);
@@ -65,15 +67,20 @@ export function readMeter({ store, clock }: Services, effective: EffectiveReques
   const window = Math.min(effective.window, bytes > maxBytes / 2 ? Math.floor((total * maxBytes) / bytes) : Infinity);
 
   const share = (tokens: number): number => Math.floor(tokens * Math.min(scale, total / estimate));
-  const tokensOf = (source: string): number => sumTokens(parts.filter((part) => part.source === source));
+  const tokensOf = (source: string): number =>
+    sumTokens(parts.filter((part) => part.source === source && !pinned.includes(part)));
   const fixed = {
     instructions: share(overheadTokens(options) + tokensOf('initial')),
-    pins: share(tokensOf('pin')),
+    pins: share(sumTokens(pinned)),
     checkpoint: share(tokensOf('checkpoint')),
   };
   const turns = total - fixed.instructions - fixed.pins - fixed.checkpoint;
   const limit = Math.floor(window * LIMIT_SHARE);
   return { ...fixed, turns, total, estimate, scale, bytes, checkpointId, model: options.model.id, window, limit };
+}
+
+export function arePinsCrowding({ pins, instructions, window }: Reading): boolean {
+  return pins > instructions && pins + instructions > window * CROWDED_SHARE;
 }
 
 /** Whether the compaction that opened this window left it so full that the next would follow at once. */

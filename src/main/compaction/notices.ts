@@ -5,7 +5,7 @@ import type { Services } from '../services.ts';
 import { findUnapplied } from '../store/context.ts';
 import type { EffectiveRequest } from './effective-request.ts';
 import type { Estimate } from './estimate.ts';
-import { type Reading, freedTooLittle, readMeter } from './meter.ts';
+import { type Reading, arePinsCrowding, freedTooLittle, readMeter } from './meter.ts';
 
 /** Names the largest part of the context, and what would shrink it. */
 export function whatFills({
@@ -25,6 +25,10 @@ export function whatFills({
   return `${subject} ${formatTokens(tokens)} of the window's ${formatTokens(window)} tokens. ${remedy}, or choose a larger window.`;
 }
 
+export function describePins({ pins, window }: Pick<Meter, 'pins' | 'window'>): string {
+  return `The pins take ${formatTokens(pins)} of the window's ${formatTokens(window)} tokens.`;
+}
+
 export function describeEstimate({ requests, tokens, cost }: Estimate): string {
   const work = requests === 1 ? 'one request' : `about ${requests} requests`;
   const price = cost === null ? '' : cost < 0.01 ? ', under $0.01' : `, about $${cost.toFixed(2)}`;
@@ -39,6 +43,7 @@ function noticeFor({ store }: Services, conversation: string, identity: string, 
   if ((store.checkpoints.deepestRow(conversation, null)?.depth ?? -1) > depth) {
     return 'Only the account that made the last checkpoint can read it, so the context is rebuilt from the original messages.';
   }
+  if (arePinsCrowding(reading)) return `${describePins(reading)} That leaves little room to talk.`;
   const isBraked = reading.total >= reading.limit && freedTooLittle(store, conversation, reading);
   return isBraked ? `Compacting did not free enough room. ${whatFills(reading)}` : null;
 }

@@ -1,4 +1,6 @@
 import { PleatError } from '../../shared/errors.ts';
+import type { DepthRange } from '../../shared/inspector.ts';
+import type { Access } from '../accounts/accounts.ts';
 import { countItems } from '../history/tokens.ts';
 import type { Place } from '../store/branches.ts';
 import type { Store } from '../store/store.ts';
@@ -6,8 +8,13 @@ import type { EffectiveRequest } from './effective-request.ts';
 
 const TAIL_TOKENS = 20_000;
 
-function compactedDepth(store: Store, { conversation, access }: EffectiveRequest): number {
-  return store.checkpoints.deepestRow(conversation, access.identity)?.depth ?? -1;
+function compactedDepth(store: Store, { conversation, access }: EffectiveRequest<Access | null>): number {
+  return store.checkpoints.deepestRow(conversation, access?.identity ?? null)?.depth ?? -1;
+}
+
+/** The live entries that a job with this anchor folds. */
+export function rangeUpTo(store: Store, effective: EffectiveRequest<Access | null>, anchor: Place): DepthRange {
+  return { firstDepth: compactedDepth(store, effective) + 1, lastDepth: anchor.depth };
 }
 
 /** An estimate of the context as far as the anchor, at no cost in its length. */
@@ -19,7 +26,7 @@ export function tokensUpTo(store: Store, { conversation, access }: EffectiveRequ
 /** The end of a whole, answered turn: the one that holds `upTo`, or the newest. */
 export function planManualAnchor(
   store: Store,
-  effective: EffectiveRequest,
+  effective: EffectiveRequest<Access | null>,
   options: { upTo?: number; isFresh: boolean },
 ): Place {
   const { branches } = store;
@@ -36,7 +43,7 @@ export function planManualAnchor(
       'There is nothing to compact yet. Send a message and wait for its reply.',
     );
   }
-  const inUse = store.checkpoints.deepestRow(conversation, effective.access.identity);
+  const inUse = store.checkpoints.deepestRow(conversation, effective.access?.identity ?? null);
   // A fresh start also clears a checkpoint that has nothing after it.
   const canRedo = isFresh && inUse?.strategy !== 'fresh';
   if (inUse && anchor.depth < inUse.depth + (canRedo ? 0 : 1)) {

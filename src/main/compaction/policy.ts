@@ -8,8 +8,8 @@ import { findPrepared } from './commit.ts';
 import type { EffectiveRequest } from './effective-request.ts';
 import { estimateWork, isLarge } from './estimate.ts';
 import type { Jobs } from './jobs.ts';
-import { type Reading, USABLE_SHARE, maxBytesKey, readMeter } from './meter.ts';
-import { describeEstimate, whatFills } from './notices.ts';
+import { type Reading, USABLE_SHARE, arePinsCrowding, maxBytesKey, readMeter } from './meter.ts';
+import { describeEstimate, describePins, whatFills } from './notices.ts';
 import type { Order } from './order.ts';
 import { planAutoAnchor, tailTokens } from './plan.ts';
 import { chooseRoute, needsModel } from './route.ts';
@@ -119,6 +119,7 @@ export class Policy {
     if (effective.compaction.auto === false && !this.#choice) {
       if (!this.#overflow && meter.estimate <= Math.max(effective.window, effective.options.model.window))
         return undefined;
+      this.#requireRoomBesidePins(need);
       const message = "The conversation does not fit the model's window, and automatic compaction is off.";
       throw new PleatError('overflow', message, this.#overflow?.detail).offering('compact', 'skip');
     }
@@ -130,6 +131,7 @@ export class Policy {
     if (fits && (running || this.#compactions > 0 || isHeldBack(this.#services, effective, meter))) return undefined;
     if (running && !this.#jobs.isWorkingInVain(effective)) return this.#follow(running, need, false);
 
+    if (!fits) this.#requireRoomBesidePins(need);
     const order = this.#plan(need);
     if (order && this.#mayStart(order, need)) {
       this.#compactions++;
@@ -142,6 +144,21 @@ export class Policy {
       : `Compacting cannot make enough room. ${whatFills(meter)}`;
     const error = new PleatError('no-room', message, this.#overflow?.detail);
     throw couldCompact ? error.offering('compact') : error;
+  }
+
+  /** No compaction shrinks a pin, so when the pins are what leaves no room, the user chooses before one is paid for. */
+  #requireRoomBesidePins({ effective: { conversation }, meter, phase }: Need): void {
+    if (this.#choice && this.#compactions === 0) return;
+    const { branches, pins } = this.#services.store;
+    const head = branches.head(conversation);
+    const isWaiting = head && phase === 'pre_turn' && !pins.byEntry(conversation).has(head.id);
+    const waiting = isWaiting ? (head.totalTokens - branches.totalAt(conversation, head.depth - 1)) * meter.scale : 0;
+    const room = meter.window * USABLE_SHARE - meter.instructions - waiting;
+    if (room <= 0 || (meter.pins <= room && !arePinsCrowding(meter))) return;
+    const message = `${describePins(meter)} Too little is left for this turn. Unpin some, or choose a larger window.`;
+    const error = new PleatError('pins-too-large', message);
+    const mightFit = meter.pins < room && this.#compactions === 0;
+    throw mightFit ? error.offering('without-pins', 'compact') : error.offering('without-pins');
   }
 
   #plan({ effective, meter, cause, phase }: Need): Order | undefined {
@@ -183,7 +200,10 @@ export class Policy {
     const situation = wasUndone
       ? 'Without the compaction that you undid, the conversation does not fit the window.'
       : "This conversation is much larger than the model's window.";
-    throw new PleatError('needs-compaction', `${situation} ${describeEstimate(estimate)}`).offering('compact', 'skip');
+    const question = new PleatError('needs-compaction', `${situation} ${describeEstimate(estimate)}`);
+    const canRedo =
+      wasUndone && this.#services.store.checkpoints.redoable(effective.conversation, effective.access.identity);
+    throw canRedo ? question.offering('redo', 'compact', 'skip') : question.offering('compact', 'skip');
   }
 
   /** Waits for a job, and throws when its end is also the turn's. */

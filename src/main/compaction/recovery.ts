@@ -54,10 +54,3 @@ export function continueOnKey({ store, accounts }: Services, conversation: strin
   const copy = findUnapplied(store, conversation, access.identity, 'piece');
   if (copy && !copy.textOffset) store.checkpoints.setState(conversation, copy.id, 'applied');
 }
-
-/** Outages also cause rejections, so the user may put a rejected checkpoint back. */
-export function restoreCheckpoint({ store, events }: Services, conversation: string, id: number): void {
-  if (!store.checkpoints.ids(conversation).includes(id)) throw new PleatError('not-found', 'That checkpoint is gone.');
-  store.checkpoints.setState(conversation, id, 'applied');
-  events.publish({ type: 'history', conversation });
-}

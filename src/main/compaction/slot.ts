@@ -3,6 +3,7 @@ import type { Checkpoint } from '../history/checkpoints.ts';
 import type { Services } from '../services.ts';
 import type { EffectiveRequest } from './effective-request.ts';
 import type { Order, Progress } from './order.ts';
+import { rangeUpTo } from './plan.ts';
 
 export interface RunningJob {
   readonly job: Job;
@@ -29,7 +30,8 @@ export class Slot implements RunningJob {
     const { title } = services.store.conversations.get(details.conversation);
     this.#services = services;
     this.#startedAt = services.clock.now();
-    this.#details = { ...details, id: crypto.randomUUID(), title, piece: null, notes: [], elapsedMs: 0 };
+    const range = order && rangeUpTo(services.store, order.effective, order.anchor);
+    this.#details = { ...details, id: crypto.randomUUID(), title, range, piece: null, notes: [], elapsedMs: 0 };
     this.order = order;
     this.ended = Promise.resolve(this.job);
   }
@@ -78,8 +80,8 @@ export class Slot implements RunningJob {
     else this.publish({ status: 'cancelled' });
   }
 
-  #finish({ tokensBefore, tokensAfter }: Checkpoint, stopReason?: string, note?: string): void {
+  #finish({ id, tokensBefore, tokensAfter }: Checkpoint, stopReason?: string, note?: string): void {
     const notes = this.#details.notes.concat(note ?? []);
-    this.publish({ status: 'done', tokensBefore, tokensAfter, stopReason }, { notes });
+    this.publish({ status: 'done', checkpoint: id, tokensBefore, tokensAfter, stopReason }, { notes });
   }
 }

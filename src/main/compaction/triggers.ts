@@ -1,7 +1,7 @@
 import type { Reason, TurnPhase } from '../../shared/compaction.ts';
 import type { Services } from '../services.ts';
 import type { EffectiveRequest } from './effective-request.ts';
-import { type Reading, freedTooLittle } from './meter.ts';
+import { type Reading, arePinsCrowding, freedTooLittle } from './meter.ts';
 import type { Order } from './order.ts';
 
 export type Cause = Pick<Order, 'reason' | 'previousModel'>;
@@ -29,9 +29,13 @@ export function findCause(
   return isFull ? { reason: 'context_limit' } : undefined;
 }
 
-/** After a cancel, a failure, an undo or a compaction that freed too little, Pleat waits until there is no room left. */
+/**
+ * After a cancel, a failure, an undo or a compaction that freed too little, and while pins leave little to free, Pleat
+ * waits until there is no room left.
+ */
 export function isHeldBack({ store }: Services, { conversation, access }: EffectiveRequest, meter: Reading): boolean {
   return (
+    arePinsCrowding(meter) ||
     store.attempts.wasGivenUp(conversation, access.identity, meter.checkpointId) ||
     store.checkpoints.wasUndone(conversation, meter.checkpointId) ||
     freedTooLittle(store, conversation, meter)

@@ -9,6 +9,8 @@ export interface Checkpoint extends CheckpointSummary {
   depth: number;
   /** A checkpoint's id is also the id of the window that it opens. This is the window before. */
   previous: number | null;
+  /** The checkpoint whose summary the user edited to make this one. */
+  edits?: number | null;
   /** The first window, before any checkpoint, is number 0. */
   windowNumber: number;
   /** Who may be sent it. Null when anyone can read all of it. */

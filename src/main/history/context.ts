@@ -17,6 +17,11 @@ export interface Context<E extends EntryHead = EntryHead> {
   parts: Part<E>[];
 }
 
+export interface BuiltContext<E extends EntryHead> extends Context<E> {
+  /** The parts that carry a pin: its own message, or the original where that is sent anyway. */
+  pinned: Part<E>[];
+}
+
 export interface ContextInput<E extends EntryHead> {
   /** The usable checkpoint with the deepest anchor on the branch. */
   checkpoint: Checkpoint | null;
@@ -38,7 +43,7 @@ const NO_OUTPUT = 'This call was interrupted and has no result.';
  * What the model is sent. Dates come from the entries' own times, so that each request in a window begins with the one
  * before it and the prompt cache hits.
  */
-export function buildContext<E extends EntryHead>(input: ContextInput<E>): Context<E> {
+export function buildContext<E extends EntryHead>(input: ContextInput<E>): BuiltContext<E> {
   const { checkpoint, now } = input;
   const entries = sendable(input);
   const answered = new Set(entries.filter((entry) => entry.kind === 'output').map((entry) => entry.callId));
@@ -66,7 +71,10 @@ export function buildContext<E extends EntryHead>(input: ContextInput<E>): Conte
     }
   }
   if (now !== undefined) supply(Infinity, now);
-  return { checkpoint, parts };
+  const pinned = parts.filter(
+    (part) => part.source === 'pin' || initial.holders.has(part.source === 'entry' ? part.entry : part.item),
+  );
+  return { checkpoint, parts, pinned };
 }
 
 /** Leaves out what a server would refuse: empty or unfinished items, foreign or lone reasoning, lone outputs. */

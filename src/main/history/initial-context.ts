@@ -1,7 +1,7 @@
 import type { Checkpoint } from './checkpoints.ts';
 import type { EntryHead } from './entries.ts';
-import { type InputMessage, fullTextOf, inputMessage } from './items.ts';
-import { isRealUserMessage, note } from './notes.ts';
+import { type InputMessage, type Item, fullTextOf, inputMessage } from './items.ts';
+import { note } from './notes.ts';
 
 export interface Pin {
   id: number;
@@ -26,16 +26,21 @@ export function pinMessage({ author, text }: Pick<Pin, 'author' | 'text'>): Inpu
 
 /** The text that the app supplies once in a window, handed out as the context reaches the place for it. */
 export class InitialContext {
-  #pins: Pin[];
+  /** The live entries and the checkpoint's items that hold a pin word for word, so that it need not be sent again. */
+  readonly holders = new Set<EntryHead | Item>();
+  #pins: Pin[] = [];
   #guidance: string;
   #day: string | undefined;
 
   constructor(pins: readonly Pin[], guidance: string, checkpoint: Checkpoint | null, entries: readonly EntryHead[]) {
-    const live = new Set(pins.length > 0 ? entries.map(({ id }) => id) : []);
-    const retained = new Set(pins.length > 0 ? checkpoint?.items.filter(isRealUserMessage).map(fullTextOf) : []);
-    const isVerbatim = ({ entry, author, text }: Pin): boolean =>
-      live.has(entry ?? 0) || (author === 'user' && retained.has(text));
-    this.#pins = pins.filter((pin) => !isVerbatim(pin));
+    const live = new Map(pins.length > 0 ? entries.map((entry) => [entry.id, entry]) : []);
+    const messages = (pins.length > 0 && checkpoint?.items.filter((item) => item.type === 'message')) || [];
+    const retained = new Map(messages.map((item) => [`${item.role}:${fullTextOf(item)}`, item]));
+    for (const pin of pins) {
+      const holder = live.get(pin.entry ?? 0) ?? retained.get(`${pin.author}:${pin.text}`);
+      if (holder) this.holders.add(holder);
+      else this.#pins.push(pin);
+    }
     this.#guidance = guidance;
   }
 

@@ -37,6 +37,11 @@ export function isRealUserMessage(item: Item): item is InputMessage {
   return !Object.values(OPENINGS).some((opening) => text.startsWith(opening));
 }
 
+/** Any other text comes back as it is. */
+export function withoutOpening(text: string): string {
+  return text.slice(Object.values(OPENINGS).find((opening) => text.startsWith(opening))?.length ?? 0);
+}
+
 export function isNote(item: Item, kind: NoteKind): boolean {
   return isUserMessage(item) && textOf(item).startsWith(OPENINGS[kind]);
 }

@@ -47,12 +47,14 @@ export class Attachments {
     });
   }
 
-  /** V1 returns the messages that it keeps, images and all. They become references again. */
+  /** V1 returns the messages that it keeps, files and all. Those become references again. */
   fromWire(items: readonly Item[], sent: readonly Item[]): Item[] {
     const known = new Map(sent.flatMap(attachmentsOf).map((part) => [part.id, part]));
+    const documents = new Map(sent.flatMap(attachmentsOf).map((part) => [describeAttachment(part), part]));
     return items.map((item) => {
       if (item.type !== 'message' || item.role === 'assistant') return item;
       const content = item.content.map((part) => {
+        if (part.type === 'input_text') return documents.get(part.text) ?? part;
         if (part.type !== 'input_image') return part;
         return known.get(idOf(Buffer.from(part.image_url.slice(part.image_url.indexOf(',') + 1), 'base64'))) ?? part;
       });

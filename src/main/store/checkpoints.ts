@@ -7,7 +7,7 @@ import type { Cuts } from '../../shared/compaction.ts';
 
 export type NewCheckpoint = Omit<Checkpoint, 'id' | 'depth' | 'messages'>;
 
-const SUMMARY = `id, depth, state, strategy, messages, tokens_before AS tokensBefore, tokens_after AS tokensAfter, cuts,
+const SUMMARY = `id, depth, edits, state, strategy, messages, tokens_before AS tokensBefore, tokens_after AS tokensAfter, cuts,
   created_at AS createdAt`;
 const WHOLE = `${SUMMARY}, anchor, previous, window_number AS windowNumber, identity, made_by AS madeBy,
   input_hash AS inputHash, model, is_mid_turn AS isMidTurn, text_offset AS textOffset, items`;
@@ -47,13 +47,14 @@ export class Checkpoints {
     return this.#sql.write(() => {
       if (checkpoint.state === 'applied') this.#conversations.raiseRevision(conversation);
       return this.#sql.insert(
-        `INSERT INTO checkpoint (conversation, anchor, segment, depth, previous, window_number, identity, input_hash,
+        `INSERT INTO checkpoint (conversation, anchor, segment, depth, previous, edits, window_number, identity, input_hash,
            made_by, is_mid_turn, text_offset, cuts, state, strategy, model, messages, tokens_before, tokens_after, created_at, items)
-         SELECT @conversation, id, segment, depth, @previous, @windowNumber, @identity, @inputHash,
+         SELECT @conversation, id, segment, depth, @previous, @edits, @windowNumber, @identity, @inputHash,
            @madeBy, @isMidTurn, @textOffset, @cuts, @state, @strategy, @model, total_messages, @tokensBefore, @tokensAfter, @createdAt, @items FROM entry WHERE id = @anchor`,
         {
           ...checkpoint,
           conversation,
+          edits: checkpoint.edits ?? null,
           isMidTurn: Number(checkpoint.isMidTurn),
           cuts: JSON.stringify(checkpoint.cuts),
           items: JSON.stringify(checkpoint.items),
@@ -104,6 +105,22 @@ export class Checkpoints {
         { conversation, identity, first, last },
       )
       .map(parseRow);
+  }
+
+  /**
+   * The undone checkpoint that can be put back. None can that was made from another undone one, or that would displace
+   * something made since: it would bring back what the user took away, or drop what they wrote.
+   */
+  redoable(conversation: string, identity: string | null): CheckpointRow | undefined {
+    const { id = 0, depth = -1 } = this.deepestRow(conversation, identity) ?? {};
+    const row = this.#sql.get<StoredRow>(
+      `SELECT ${SUMMARY} ${ON_BRANCH} AND state = 'undone' AND ${USABLE} AND id > @id AND depth >= @depth
+       AND NOT EXISTS (SELECT 1 FROM checkpoint basis
+         WHERE basis.id = coalesce(checkpoint.edits, checkpoint.previous) AND basis.state = 'undone')
+       ORDER BY id DESC LIMIT 1`,
+      { conversation, identity, id, depth },
+    );
+    return row && parseRow(row);
   }
 
   /** Whether the user undid a checkpoint that closed this window. */

@@ -7,24 +7,27 @@ export interface ContextQuery {
   conversation: string;
   identity: string | null;
   guidance: string;
+  omitsPins?: boolean;
 }
 
 /** All that the context builder takes besides a checkpoint and the entries after it. */
 export function readCircumstances(
   store: Store,
-  { conversation, identity, guidance }: ContextQuery,
+  { conversation, identity, guidance, omitsPins }: ContextQuery,
 ): Omit<ContextInput<Entry>, 'checkpoint' | 'entries'> {
   return {
     identity,
     guidance,
-    pins: store.pins.list(conversation),
+    pins: omitsPins ? [] : store.pins.list(conversation),
     reasoningFloor: store.conversations.reasoningFloor(conversation),
   };
 }
 
-export function readContext(store: Store, query: ContextQuery, now: number): Context<Entry> {
+/** With a draft, the context as it would be once that is sent. */
+export function readContext(store: Store, query: ContextQuery, now: number, draft?: Entry): Context<Entry> {
   const checkpoint = store.checkpoints.deepest(query.conversation, query.identity);
   const entries = store.entries.range(query.conversation, (checkpoint?.depth ?? -1) + 1);
+  if (draft) entries.push(draft);
   return buildContext({ ...readCircumstances(store, query), checkpoint, entries, now });
 }
 

@@ -105,6 +105,7 @@ export const MIGRATIONS: readonly string[] = [
     segment INTEGER NOT NULL,
     depth INTEGER NOT NULL,
     previous INTEGER,
+    edits INTEGER,
     window_number INTEGER NOT NULL,
     identity TEXT,
     made_by TEXT,

@@ -17,13 +17,26 @@ export class Pins {
     );
   }
 
-  /** Pinning a message twice pins it once. */
-  add(conversation: string, pin: Pick<Pin, 'entry' | 'author' | 'text'>): void {
+  /** The ids of the pins, by their messages' ids. */
+  byEntry(conversation: string): Map<number | null, number> {
+    const sql = 'SELECT id, entry FROM pin WHERE conversation = ?';
+    return new Map(this.#sql.all<Pick<Pin, 'id' | 'entry'>>(sql, conversation).map(({ id, entry }) => [entry, id]));
+  }
+
+  /** Pinning a message twice pins it once, and so does writing the same note twice. */
+  add(conversation: string, pin: Pick<Pin, 'entry' | 'author' | 'text'> & { after?: number }): void {
     this.#sql.run(
       `INSERT OR IGNORE INTO pin (conversation, entry, author, text, after)
-       SELECT id, @entry, @author, @text, coalesce(head, 0) FROM conversation WHERE id = @conversation`,
-      { ...pin, conversation },
+       SELECT id, @entry, @author, @text, coalesce(@after, head, 0) FROM conversation WHERE id = @conversation
+         AND NOT EXISTS (SELECT 1 FROM pin WHERE conversation = @conversation AND @entry IS NULL AND text = @text)`,
+      { ...pin, conversation, after: pin.after ?? null },
     );
+  }
+
+  /** Returns whether there is such a note. */
+  rewrite(conversation: string, id: number, text: string): boolean {
+    const sql = `UPDATE pin SET text = ? WHERE conversation = ? AND id = ? AND author = 'note'`;
+    return this.#sql.run(sql, text, conversation, id) > 0;
   }
 
   remove(conversation: string, id: number): void {

@@ -63,6 +63,18 @@ export class Sql {
     return (this.db.inTransaction ? work() : this.#saving(() => this.#transaction(work))) as T;
   }
 
+  /** Runs the work and takes back what it wrote, to see what would follow from it. */
+  rehearse<T>(work: () => T): T {
+    return this.write(() => {
+      this.db.exec('SAVEPOINT rehearsal');
+      try {
+        return work();
+      } finally {
+        this.db.exec('ROLLBACK TO rehearsal; RELEASE rehearsal');
+      }
+    });
+  }
+
   /** SQLite's own waits grow to 100 ms, and would miss the short gaps that an import leaves. This tries each millisecond. */
   #whenFree<T>(write: () => T): T {
     const deadline = performance.now() + PATIENCE_MS;

@@ -1,6 +1,7 @@
 import type { TranscriptMode } from '../../shared/conversations.ts';
 import type { Page } from '../../shared/transcript.ts';
 import type { Entry } from '../history/entries.ts';
+import { visibleFolds } from '../history/folds.ts';
 import { textOf } from '../history/items.ts';
 import { type Outcome, buildRows } from '../history/transcript.ts';
 import type { Store } from './store.ts';
@@ -24,14 +25,20 @@ export function readPage(store: Store, { conversation, identity, mode, before, a
   const lastDepth = Math.min(end, firstDepth + limit - 1);
   const rows = buildRows({
     entries: store.entries.range(conversation, firstDepth, lastDepth),
-    checkpoints: [
-      ...(card && firstDepth === top ? [card] : []),
-      ...store.checkpoints.rows(conversation, firstDepth, lastDepth, identity),
-    ],
+    checkpoints: visibleFolds(
+      [
+        ...(card && firstDepth === top ? [card] : []),
+        ...store.checkpoints.rows(conversation, firstDepth, lastDepth, identity),
+      ],
+      inUse,
+      store.checkpoints.redoable(conversation, identity),
+    ),
     compactedDepth: inUse?.depth ?? -1,
     versionsOf: (entry) => store.branches.versions(conversation, entry.id),
     outcomeOf: (call) => outcomeOf(store, conversation, call),
   });
+  const pins = store.pins.byEntry(conversation);
+  for (const row of rows) if (row.kind !== 'checkpoint' && pins.has(row.id)) row.pin = pins.get(row.id);
   return { rows, firstDepth, lastDepth, hasOlder: firstDepth > top, hasNewer: lastDepth < bottom };
 }
 

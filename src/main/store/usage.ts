@@ -26,6 +26,8 @@ export interface Measurement {
   checkpoint: number | null;
   identity: string;
   model: string;
+  inputTokens: number;
+  createdAt: number;
 }
 
 export class UsageLog {
@@ -54,7 +56,8 @@ export class UsageLog {
 
   lastMeasurement(conversation: string): Measurement | undefined {
     return this.#sql.get(
-      `SELECT input_tokens + output_tokens AS reported, estimate, entry, checkpoint, identity, model FROM usage
+      `SELECT input_tokens + output_tokens AS reported, estimate, entry, checkpoint, identity, model,
+         input_tokens AS inputTokens, created_at AS createdAt FROM usage
        WHERE conversation = ? AND purpose = 'turn' AND entry IS NOT NULL ORDER BY id DESC LIMIT 1`,
       conversation,
     );

@@ -1,13 +1,20 @@
 import { Exporting } from '../store/exporting.ts';
 import type { Store } from '../store/store.ts';
-import { FORMAT, attachmentFields, checkpointFields, conversationFields, entryFields } from './formats/pleat-schema.ts';
+import {
+  FORMAT,
+  attachmentFields,
+  checkpointFields,
+  conversationFields,
+  entryFields,
+  pinFields,
+} from './formats/pleat-schema.ts';
 
 interface Fields {
   shape: object;
 }
 
 /**
- * Every branch, checkpoint and attachment, one to a line. In a zip, the attachments' bytes go beside it.
+ * Every branch, checkpoint, pin and attachment, one to a line. In a zip, the attachments' bytes go beside it.
  * It reads as it is consumed: hold a snapshot if the conversation may change meanwhile.
  */
 export function* exportJson(store: Store, id: string, isInZip: boolean): Generator<string> {
@@ -27,8 +34,14 @@ export function* exportJson(store: Store, id: string, isInZip: boolean): Generat
       id: exporting.nameOf('checkpoint', checkpointId),
       anchor: exporting.nameOf('entry', checkpoint?.anchor ?? null),
       previous: exporting.nameOf('checkpoint', checkpoint?.previous ?? null),
+      edits: exporting.nameOf('checkpoint', checkpoint?.edits ?? null),
     };
   });
+  yield* arrayField('pins', pinFields, store.pins.list(id), (pin) => ({
+    ...pin,
+    entry: exporting.nameOf('entry', pin.entry),
+    after: exporting.nameOf('entry', pin.after),
+  }));
   yield* arrayField('attachments', attachmentFields, exporting.attachments(id), (attachment) =>
     isInZip ? attachment : { ...attachment, data: store.attachments.read(attachment.id)?.toString('base64') },
   );

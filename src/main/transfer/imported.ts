@@ -1,6 +1,7 @@
 import type { ConversationOptions, TranscriptMode } from '../../shared/conversations.ts';
 import type { EntryStatus } from '../../shared/transcript.ts';
 import type { Checkpoint } from '../history/checkpoints.ts';
+import type { Pin } from '../history/initial-context.ts';
 import type { AttachmentPart, EntryItem } from '../history/items.ts';
 
 /** Encrypted items from another app are bound to this, which no account is, so they are shown and never sent. */
@@ -22,11 +23,18 @@ type Always = 'strategy' | 'identity' | 'items' | 'model' | 'createdAt';
 export interface ImportedCheckpoint
   extends
     Pick<Checkpoint, Always>,
-    Partial<Omit<Checkpoint, 'id' | 'depth' | 'messages' | 'anchor' | 'previous' | Always>> {
+    Partial<Omit<Checkpoint, 'id' | 'depth' | 'messages' | 'anchor' | 'previous' | 'edits' | Always>> {
   source: string;
   /** The sources of its anchor entry, and of the checkpoint before it. */
   anchor: string;
   previous: string | null;
+  edits?: string | null;
+}
+
+/** Its entries go by their sources. */
+export interface ImportedPin extends Pick<Pin, 'author' | 'text'> {
+  entry: string | null;
+  after: string | null;
 }
 
 /** What every format is read into. */
@@ -44,6 +52,7 @@ export interface ImportedConversation extends Partial<Omit<ConversationOptions, 
   /** Parents before children, and siblings oldest first. */
   entries: ImportedEntry[];
   checkpoints: ImportedCheckpoint[];
+  pins?: ImportedPin[];
   /** For the closing report, such as that the last line was cut. */
   warnings: string[];
 }

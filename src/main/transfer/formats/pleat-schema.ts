@@ -93,6 +93,7 @@ export const checkpointFields = z.object({
   id: name,
   anchor: name,
   previous: name.nullable(),
+  edits: name.nullable().default(null),
   state: z.enum(['applied', 'undone', 'rejected']),
   strategy: z.enum([...STRATEGIES, 'skip']),
   model: text,
@@ -109,11 +110,19 @@ export const checkpointFields = z.object({
   items: z.array(checkpointItem),
 });
 
+export const pinFields = z.object({
+  entry: name.nullable(),
+  author: z.enum(['user', 'assistant', 'note']),
+  text: text.min(1),
+  after: name.nullable(),
+});
+
 /** Without `data`, the bytes are in the same zip, in `file-<id>`. */
 export const attachmentFields = z.object({ id: hash, data: text.optional() });
 
 export const conversationFile = conversationFields.extend({
   entries: z.array(entryFields),
   checkpoints: z.array(checkpointFields),
+  pins: z.array(pinFields).default([]),
   attachments: z.array(attachmentFields),
 });

@@ -22,6 +22,8 @@ export async function readPleatConversation(value: { version: unknown }, files: 
   if (fields.head === null ? entries.length > 0 : !entryNames.has(fields.head)) throw malformed('head');
   const adrift = checkpoints.findIndex(({ anchor }) => !entryNames.has(anchor));
   if (adrift >= 0) throw malformed(`checkpoints.${adrift}.anchor`);
+  const stray = fields.pins.findIndex(({ entry }) => entry !== null && !entryNames.has(entry));
+  if (stray >= 0) throw malformed(`pins.${stray}.entry`);
 
   // An id is the hash of the bytes, so an altered file counts as a missing one.
   const stored = new Set<string | null | undefined>([null]);

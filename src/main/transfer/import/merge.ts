@@ -92,6 +92,8 @@ export class Merge {
       this.#imported;
     const known = this.#requireIdle();
     for (const checkpoint of this.#checkpoints) this.#addCheckpoint(id, checkpoint);
+    // A later import leaves the pins alone, or it would bring back those that the user has removed.
+    if (!known) this.#addPins();
     const headId = head === null ? undefined : this.#ids.entries.get(head);
     if (headId !== undefined && (!known || this.#takesHead(known))) this.#store.branches.moveHead(id, headId);
     const title = this.#title;
@@ -133,6 +135,12 @@ export class Merge {
     return this.#isHeadNew || isNewer;
   }
 
+  #addPins(): void {
+    const idOf = (source: string | null): number | undefined => this.#ids.entries.get(source ?? '');
+    for (const pin of this.#imported.pins ?? [])
+      this.#store.pins.add(this.id, { ...pin, entry: idOf(pin.entry) ?? null, after: idOf(pin.after) ?? 0 });
+  }
+
   #addCheckpoint(conversation: string, imported: ImportedCheckpoint): void {
     const { branches, checkpoints, attachments } = this.#store;
     const anchor = branches.place(this.#ids.entries.get(imported.anchor) ?? null);
@@ -143,6 +151,7 @@ export class Merge {
       ...imported,
       anchor: anchor.id,
       previous: previous?.id ?? null,
+      edits: this.#ids.checkpoints.get(imported.edits ?? ''),
       windowNumber: imported.windowNumber ?? (previous?.windowNumber ?? 0) + 1,
       state: imported.state ?? 'applied',
       isMidTurn: imported.isMidTurn ?? false,
