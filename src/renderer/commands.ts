@@ -1,7 +1,7 @@
 import type { CommandId } from '../shared/commands.ts';
 import type { Conversation } from '../shared/conversations.ts';
 import { runningJob, useJobs } from './compaction/jobs.ts';
-import { togglePanel, usePanel } from './context/panel.ts';
+import { showTab, togglePanel, usePanel } from './context/panel.ts';
 import { changeCurrent, openConversation, useCurrent } from './conversations/current.ts';
 import { openDialog, type SearchScope, useDialog } from './dialogs.ts';
 import { engine } from './engine.ts';
@@ -38,6 +38,15 @@ const HANDLERS: Record<CommandId, Handler> = {
   },
   summarize: inConversation((conversation) => openDialog({ name: 'summary', conversation }), whileCompacting),
   fresh: inConversation((conversation) => openDialog({ name: 'fresh', conversation }), whileCompacting),
+  'undo-compaction': inConversation(async ({ id }) => {
+    await engine.compaction.undo({ conversation: id });
+    notify('The checkpoint is out of use.');
+  }, whileCompacting),
+  'redo-compaction': inConversation(async ({ id }) => {
+    await engine.compaction.restore({ conversation: id });
+    notify('The checkpoint is back in use.');
+  }, whileCompacting),
+  pin: { ...inConversation(({ id }, text) => (text ? pinNote(id, text) : showTab('Pins'))), usesArgument: true },
   'cancel-compaction': inConversation(
     ({ id }) => engine.compaction.cancel({ conversation: id }),
     ({ id }) => (runningJob(useJobs.getState(), id) ? null : 'No compaction is running here.'),
@@ -140,6 +149,11 @@ function searching(scope: SearchScope): Handler {
 
 function isExpanded(): boolean {
   return useCurrent.getState().conversation?.transcriptMode === 'expanded';
+}
+
+async function pinNote(conversation: string, text: string): Promise<void> {
+  await engine.pins.saveNote({ conversation, text });
+  notify('Note pinned.');
 }
 
 async function setInstructions(instructions: string): Promise<void> {

@@ -10,6 +10,7 @@ export type OpenDialog =
   | { name: 'settings'; section: SettingsSection }
   | { name: 'instructions' }
   | { name: 'export' }
+  | { name: 'checkpoint'; conversation: string; checkpoint: number }
   | { name: 'restore' }
   | { name: 'rename' | 'delete' | 'summary' | 'fresh'; conversation: ConversationSummary };
 

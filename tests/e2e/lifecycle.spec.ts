@@ -19,6 +19,7 @@ test('a checkpoint is prepared quietly, applied with no wait, and accounted for 
   const held = sim.hold('v1');
   await talk(1600);
   await pleat.command('toggle-panel');
+  await panel.getByRole('tab', { name: 'History' }).click();
   for (const tokens of [1600, 1600, 1600]) await talk(tokens);
   await held.reached;
   await expect(screen.button('Cancel preparing')).toBeVisible();

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { CHOICES, type Choice, type Problem } from '../../shared/errors.ts';
+import { showTab } from '../context/panel.ts';
 import { Button } from '../ui/Button.tsx';
 import { keepFocus } from '../ui/keys.ts';
 import { report } from '../ui/notices.ts';
@@ -15,13 +16,14 @@ interface Props {
 }
 
 /** The ways on that a problem offers, the likeliest first. */
-export function Choices({ problem: { choices = [], link }, onChoose }: Props): ReactNode {
+export function Choices({ problem: { code, choices = [], link }, onChoose }: Props): ReactNode {
   return (
     <>
+      {code === 'pins-too-large' && <Button onClick={() => showTab('Pins')}>Review the pins</Button>}
       {choices.map((choice, index) => (
         <Button
           key={choice}
-          variant={index === 0 ? 'primary' : 'secondary'}
+          variant={index === 0 && code !== 'pins-too-large' ? 'primary' : 'secondary'}
           onMouseDown={keepFocus}
           onClick={() => void onChoose(choice).catch(report)}
         >

@@ -45,7 +45,7 @@ export function JobToast({ job }: { job: Job }): ReactNode {
     <Toast
       aria-label={`Compaction of ${titleOf(job)}`}
       icon={iconOf(job)}
-      isError={status === 'failed' && !isAsking(job)}
+      isError={status === 'failed' && !isAsking(job) && !wasStopped(job)}
       onDismiss={status === 'running' ? undefined : () => act('dismiss', conversation)}
       onPointerEnter={() => setHeld(true)}
       onPointerLeave={() => setHeld(false)}
@@ -75,16 +75,30 @@ export function JobToast({ job }: { job: Job }): ReactNode {
           Cancel compaction
         </Button>
       )}
+      {/* The fold's own button is the one named "Undo compaction". */}
+      {job.status === 'done' && (
+        <Button
+          onMouseDown={keepFocus}
+          onClick={() => void engine.compaction.undo({ conversation, checkpoint: job.checkpoint }).catch(report)}
+        >
+          Undo
+        </Button>
+      )}
       {job.status === 'failed' && (
         <div className="job-choices">
           <Choices problem={job.problem} onChoose={(choice) => engine.compaction.choose({ conversation, choice })} />
+          {canRetry(job) && (
+            <Button onMouseDown={keepFocus} onClick={() => act('retry', conversation)}>
+              Try again
+            </Button>
+          )}
         </div>
       )}
     </Toast>
   );
 }
 
-function act(action: 'cancel' | 'dismiss', conversation: string): void {
+function act(action: 'cancel' | 'dismiss' | 'retry', conversation: string): void {
   engine.compaction[action]({ conversation }).catch(report);
 }
 
@@ -92,9 +106,20 @@ function isAsking(job: Job): boolean {
   return job.status === 'failed' && isQuestion(job.problem);
 }
 
+function wasStopped(job: Job): boolean {
+  return job.status === 'failed' && job.problem.code === 'hook-stopped';
+}
+
+/** A turn offers its own way on, and a result that can still be applied need not be paid for again. */
+function canRetry(job: Job & { status: 'failed' }): boolean {
+  return job.trigger === 'manual' && !isAsking(job) && !job.problem.choices?.includes('apply-anyway');
+}
+
 function headlineOf(job: Job): string {
   const { status, trigger, strategy } = job;
   if (isAsking(job)) return 'Compaction paused';
+  if (wasStopped(job)) return 'Compaction stopped';
+  if (status === 'done' && strategy === 'fresh') return 'Started fresh';
   if (status === 'done' && strategy === 'skip') return 'Earlier messages skipped';
   if (status === 'running' && trigger === 'ahead') return 'Preparing ahead';
   const isAutomatic = trigger === 'auto' && (status === 'running' || status === 'done');
@@ -104,6 +129,7 @@ function headlineOf(job: Job): string {
 function iconOf(job: Job): ReactNode {
   const { status, elapsedMs } = job;
   if (isAsking(job)) return <CircleHelp size={16} />;
+  if (wasStopped(job)) return <CircleSlash size={16} />;
   // The key restarts the animation, so the dot beats only while heartbeats really arrive.
   if (status === 'running') return <span key={elapsedMs} className="job-heartbeat" />;
   const Icon = { done: Check, prepared: Check, cancelled: CircleSlash, failed: CircleAlert }[status];

@@ -3,6 +3,7 @@ import { type ReactNode, useSyncExternalStore } from 'react';
 import type { Meter } from '../../shared/conversations.ts';
 import { isEnabled, onCommandsChange, runCommand } from '../commands.ts';
 import { runningJob, useJobs } from '../compaction/jobs.ts';
+import { useRangePreview } from '../compaction/range.ts';
 import { useCurrent } from '../conversations/current.ts';
 import { itemOf } from '../shell/menu-items.ts';
 import { Button } from '../ui/Button.tsx';
@@ -23,6 +24,7 @@ const PARTS = [
 
 export function ContextBar({ meter }: { meter: Meter | null }): ReactNode {
   const canCompact = useSyncExternalStore(onCommandsChange, () => isEnabled('compact'));
+  const preview = useRangePreview(useCurrent(({ id }) => id));
   return (
     <>
       {meter?.notice && (
@@ -33,11 +35,20 @@ export function ContextBar({ meter }: { meter: Meter | null }): ReactNode {
       <div className="context">
         {meter && <Gauge meter={meter} />}
         <Ahead isPrepared={meter?.isPrepared ?? false} />
-        <Button variant="ghost" disabled={!canCompact} onMouseDown={keepFocus} onClick={() => runCommand('compact')}>
+        <Button
+          variant="ghost"
+          disabled={!canCompact}
+          {...preview}
+          onMouseDown={keepFocus}
+          onClick={() => runCommand('compact')}
+        >
           <FoldVertical size={14} />
           Compact
         </Button>
-        <MenuButton label="Other ways to compact" items={() => [itemOf('summarize'), itemOf('fresh')]} />
+        <MenuButton
+          label="Other ways to compact"
+          items={() => (['summarize', 'fresh', 'undo-compaction', 'redo-compaction'] as const).map(itemOf)}
+        />
       </div>
     </>
   );

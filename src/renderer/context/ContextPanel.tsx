@@ -4,20 +4,24 @@ import type { ComponentType, ReactNode } from 'react';
 import { useCurrent } from '../conversations/current.ts';
 import { IconButton } from '../ui/IconButton.tsx';
 import { History } from './history/History.tsx';
-import { togglePanel } from './panel.ts';
+import { Inspector } from './inspector/Inspector.tsx';
+import { type PanelTab, showTab, togglePanel, usePanel } from './panel.ts';
+import { Pins } from './Pins.tsx';
 import './panel.css';
 
-const TABS: Record<string, ComponentType<{ conversation: string }>> = { History };
+const TABS: Record<PanelTab, ComponentType<{ conversation: string }>> = { Inspector, Pins, History };
 
 export function ContextPanel(): ReactNode {
   const id = useCurrent(({ conversation }) => conversation?.id);
+  const shown = usePanel(({ tab }) => tab);
   const tabs = Object.entries(TABS);
   if (!id) return null;
   return (
     <Tabs.Root
       className="panel"
       render={<aside aria-label="Context panel" />}
-      defaultValue="History"
+      value={shown}
+      onValueChange={showTab}
       onKeyDown={({ key }) => key === 'Escape' && togglePanel()}
     >
       <header>

@@ -43,4 +43,4 @@ export function usedTokens({ instructions, pins, checkpoint, turns }: Meter): nu
   return instructions + pins + checkpoint + turns;
 }
 
-const OUTDATING = new Set(['reset', 'settings', 'accounts']);
+export const OUTDATING = new Set(['reset', 'settings', 'accounts']);

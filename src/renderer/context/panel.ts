@@ -1,7 +1,13 @@
 import { create } from 'zustand';
 
-export const usePanel = create(() => ({ isOpen: false }));
+export type PanelTab = 'Inspector' | 'Pins' | 'History';
+
+export const usePanel = create(() => ({ isOpen: false, tab: 'Inspector' as PanelTab }));
 
 export function togglePanel(): void {
   usePanel.setState(({ isOpen }) => ({ isOpen: !isOpen }));
+}
+
+export function showTab(tab: PanelTab): void {
+  usePanel.setState({ isOpen: true, tab });
 }

@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { CheckpointDialog } from '../compaction/CheckpointDialog.tsx';
 import { FreshDialog, SummaryDialog } from '../compaction/CompactionDialogs.tsx';
 import { DeleteDialog, InstructionsDialog, RenameDialog } from '../conversations/ConversationDialogs.tsx';
 import type { OpenDialog } from '../dialogs.ts';
@@ -11,6 +12,8 @@ const CONVERSATION_DIALOGS = { rename: RenameDialog, delete: DeleteDialog, summa
 export function Dialogs({ dialog }: { dialog: Exclude<OpenDialog, { name: 'search' }> }): ReactNode {
   if (dialog.name === 'settings') return <SettingsDialog section={dialog.section} />;
   if (dialog.name === 'instructions') return <InstructionsDialog />;
+  if (dialog.name === 'checkpoint')
+    return <CheckpointDialog conversation={dialog.conversation} checkpoint={dialog.checkpoint} />;
   if (dialog.name === 'export') return <ExportDialog />;
   if (dialog.name === 'restore') return <RestoreDialog />;
   const Dialog = CONVERSATION_DIALOGS[dialog.name];

@@ -1,6 +1,7 @@
-import { ChevronLeft, ChevronRight, FoldVertical, Pencil, RotateCcw } from 'lucide-react';
+import { ChevronLeft, ChevronRight, FoldVertical, Pencil, Pin, PinOff, RotateCcw } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
 import type { EntryRow, EntryStatus } from '../../shared/transcript.ts';
+import { useFolding, useRangePreview } from '../compaction/range.ts';
 import { engine } from '../engine.ts';
 import { CopyButton } from '../markdown/CopyButton.tsx';
 import { Markdown } from '../markdown/Markdown.tsx';
@@ -41,6 +42,7 @@ interface Props extends RowProps {
 
 export const Entry = memo(function Entry({ conversation, row, isLast, isReplying, canRetry }: Props): ReactNode {
   const isEditing = useIsEditing(conversation, row.id);
+  const folding = useFolding(conversation, row.depth);
   const isStreaming = row.status === 'streaming';
   return (
     <article
@@ -48,6 +50,7 @@ export const Entry = memo(function Entry({ conversation, row, isLast, isReplying
       aria-label={SPEAKERS[row.kind]}
       aria-busy={isStreaming || row.tool?.state === 'running'}
       data-depth={row.depth}
+      data-folding={folding}
     >
       {row.kind === 'reasoning' && (
         <Reasoning conversation={conversation} row={row} isThinking={isLast && isReplying} />
@@ -120,16 +123,31 @@ function Reasoning({ conversation, row, isThinking }: RowProps & { isThinking: b
 function Foot({ conversation, row, canRetry }: RowProps & { canRetry: boolean }): ReactNode {
   const retry = (): void => void engine.chat.retry({ conversation, entry: row.id }).catch(report);
   const compact = (): void => void engine.compaction.start({ conversation, upTo: row.id }).catch(report);
+  const preview = useRangePreview(conversation, row.id);
+  const { pin } = row;
+  const togglePin = (): void =>
+    void (pin ? engine.pins.remove({ conversation, pin }) : engine.pins.add({ conversation, entry: row.id })).catch(
+      report,
+    );
   return (
     <>
       <Standing conversation={conversation} row={row} />
+      {pin && (
+        <span className="entry-pin">
+          <Pin size={12} />
+          Pinned
+        </span>
+      )}
       <div className="entry-actions">
         <CopyButton text={row.text} label="Copy" />
         {row.kind === 'user' && (
           <IconButton icon={Pencil} label="Edit" onClick={() => startEditing(conversation, row)} />
         )}
         {row.kind === 'assistant' && canRetry && <IconButton icon={RotateCcw} label="Retry" onClick={retry} />}
-        {!row.isCompacted && <IconButton icon={FoldVertical} label="Compact up to here" onClick={compact} />}
+        <IconButton icon={pin ? PinOff : Pin} label={pin ? 'Unpin' : 'Pin'} onClick={togglePin} />
+        {!row.isCompacted && (
+          <IconButton icon={FoldVertical} label="Compact up to here" {...preview} onClick={compact} />
+        )}
       </div>
     </>
   );

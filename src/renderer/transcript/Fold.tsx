@@ -1,8 +1,10 @@
 import { memo, type ReactNode } from 'react';
-import { type Cuts, STRATEGY_LABELS } from '../../shared/compaction.ts';
+import { STRATEGY_LABELS } from '../../shared/compaction.ts';
 import type { CheckpointRow } from '../../shared/transcript.ts';
 import { runCommand } from '../commands.ts';
+import { CUTS, describeCuts } from '../compaction/cuts.ts';
 import { useCurrent } from '../conversations/current.ts';
+import { openDialog } from '../dialogs.ts';
 import { engine } from '../engine.ts';
 import { Button } from '../ui/Button.tsx';
 import { formatCount, formatTokens } from '../../shared/format.ts';
@@ -22,17 +24,11 @@ const STATES: Record<CheckpointRow['state'], string | null> = {
   undone: 'Undone, so it is not in use.',
 };
 
-const CUTS: Record<keyof Cuts, (count: number) => string> = {
-  shortenedMessages: (count) => `${formatCount(count, 'long message')} of yours kept without the middle`,
-  stubbedOutputs: (count) => `${formatCount(count, 'tool output')} read only at the start and end`,
-  splitTurns: (count) => `${formatCount(count, 'very long turn')} read in parts, without images`,
-  skippedMessages: (count) => `${formatCount(count, 'message')} skipped`,
-};
-
 export const Fold = memo(function Fold({ checkpoint, isCard }: Props): ReactNode {
-  const { id, tokensBefore, tokensAfter, strategy, depth, state } = checkpoint;
+  const { tokensBefore, tokensAfter, strategy, depth, state } = checkpoint;
   const [headline, aside] = wordsFor(checkpoint);
-  const cuts = describeCuts(checkpoint);
+  // A skip's headline has said it already.
+  const cuts = strategy === 'skip' ? '' : describeCuts(checkpoint.cuts).join(' · ');
   const isUnread = strategy === 'fresh' || strategy === 'skip';
   return (
     <div
@@ -49,35 +45,45 @@ export const Fold = memo(function Fold({ checkpoint, isCard }: Props): ReactNode
       </p>
       {cuts && <p className="fold-note">{cuts}</p>}
       {STATES[state] && <p className="fold-note">{STATES[state]}</p>}
-      {state === 'rejected' && <Button onClick={() => restore(id)}>Try it again</Button>}
       {isCard && (
-        <>
-          <p>
-            The model {isUnread ? 'no longer reads them' : 'reads a shorter form of them'}. Every word is still here.
-          </p>
-          <Button onClick={() => runCommand('toggle-transcript')}>Show the originals</Button>
-        </>
+        <p>The model {isUnread ? 'no longer reads them' : 'reads a shorter form of them'}. Every word is still here.</p>
       )}
+      <Actions checkpoint={checkpoint} isCard={isCard} />
     </div>
   );
 });
 
-function wordsFor({ strategy, messages, cuts }: CheckpointRow): [headline: string, aside: string] {
+function wordsFor({ strategy, messages, cuts, edits }: CheckpointRow): [headline: string, aside: string] {
   if (strategy === 'fresh') return [STRATEGY_LABELS.fresh, `${formatCount(messages, 'message')} set aside`];
   if (strategy === 'skip') return [CUTS.skippedMessages(cuts.skippedMessages ?? messages), 'Not read by the model'];
-  return [`${formatCount(messages, 'message')} compacted`, STRATEGY_LABELS[strategy]];
+  return [`${formatCount(messages, 'message')} compacted`, edits ? 'Summary, edited' : STRATEGY_LABELS[strategy]];
 }
 
-function describeCuts({ strategy, cuts }: CheckpointRow): string {
-  // A skip's headline has said it already.
-  if (strategy === 'skip') return '';
-  const kinds = Object.keys(CUTS) as (keyof Cuts)[];
-  return kinds.flatMap((kind) => (cuts[kind] ? CUTS[kind](cuts[kind]) : [])).join(' · ');
-}
-
-function restore(checkpoint: number): void {
-  const conversation = useCurrent.getState().id;
-  if (conversation) engine.compaction.restore({ conversation, checkpoint }).catch(report);
+function Actions({ checkpoint: row, isCard }: Props): ReactNode {
+  const { id, state, strategy, edits, isInUse, redo } = row;
+  const conversation = useCurrent((current) => current.id) ?? '';
+  const act = (action: 'undo' | 'restore', checkpoint: number) => (): void =>
+    void engine.compaction[action]({ conversation, checkpoint }).catch(report);
+  const variant = isCard ? 'secondary' : 'ghost';
+  return (
+    <div className="fold-actions">
+      {isCard && <Button onClick={() => runCommand('toggle-transcript')}>Show the originals</Button>}
+      {state === 'rejected' && <Button onClick={act('restore', id)}>Try it again</Button>}
+      <Button variant={variant} onClick={() => openDialog({ name: 'checkpoint', conversation, checkpoint: id })}>
+        {strategy === 'summary' ? 'Read the summary' : 'What was kept'}
+      </Button>
+      {isInUse && (
+        <Button variant={variant} onClick={act('undo', id)}>
+          {edits ? 'Undo edit' : 'Undo compaction'}
+        </Button>
+      )}
+      {redo !== undefined && (
+        <Button variant={variant} onClick={act('restore', redo)}>
+          Redo
+        </Button>
+      )}
+    </div>
+  );
 }
 
 const HALF_WIDTH = 360;

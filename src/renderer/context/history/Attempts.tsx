@@ -4,7 +4,7 @@ import { type AttemptStatus, type Reason, STRATEGY_LABELS } from '../../../share
 import { formatCost, formatElapsed, formatTokens } from '../../../shared/format.ts';
 import { engine } from '../../engine.ts';
 import { Button } from '../../ui/Button.tsx';
-import { useFresh } from './fresh.ts';
+import { useLatest } from '../latest.ts';
 
 const PAGE_SIZE = 20;
 const TIME = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
@@ -34,7 +34,7 @@ export function Attempts({ conversation }: { conversation: string }): ReactNode 
     () => engine.analytics.attempts({ conversation, before, limit: PAGE_SIZE }),
     [conversation, before],
   );
-  const page = useFresh(conversation, load);
+  const page = useLatest(conversation, load);
   if (!page) return null;
   const oldest = page.attempts.at(-1);
   if (!oldest)

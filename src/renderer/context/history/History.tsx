@@ -3,13 +3,13 @@ import { engine } from '../../engine.ts';
 import { useMeter } from '../meter.ts';
 import { Attempts } from './Attempts.tsx';
 import { Chart } from './Chart.tsx';
-import { useFresh } from './fresh.ts';
+import { useLatest } from '../latest.ts';
 import { Usage } from './Usage.tsx';
 import './history.css';
 
 export function History({ conversation }: { conversation: string }): ReactNode {
   const load = useCallback(() => engine.analytics.overview({ conversation }), [conversation]);
-  const overview = useFresh(conversation, load);
+  const overview = useLatest(conversation, load);
   const meter = useMeter();
   if (!overview || !meter) return null;
   return (

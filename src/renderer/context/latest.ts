@@ -1,9 +1,10 @@
 import { useEffect, useState } from 'react';
-import type { EngineEvent } from '../../../shared/events.ts';
-import { onEngineEvent } from '../../engine.ts';
+import type { EngineEvent } from '../../shared/events.ts';
+import { onEngineEvent } from '../engine.ts';
+import { OUTDATING } from './meter.ts';
 
 /** Loads now, and again after whatever can change a conversation's record. A burst of events costs one more load. */
-export function useFresh<T>(conversation: string, load: () => Promise<T>): T | null {
+export function useLatest<T>(conversation: string, load: () => Promise<T>): T | null {
   const [value, setValue] = useState<T | null>(null);
 
   useEffect(() => {
@@ -27,7 +28,7 @@ export function useFresh<T>(conversation: string, load: () => Promise<T>): T | n
     function isNews(event: EngineEvent): boolean {
       if (event.type === 'history') return event.conversation === conversation;
       if (event.type === 'conversation') return event.conversation.id === conversation;
-      if (event.type !== 'job' || event.job.conversation !== conversation) return event.type === 'reset';
+      if (event.type !== 'job' || event.job.conversation !== conversation) return OUTDATING.has(event.type);
       const step = JSON.stringify({ ...event.job, elapsedMs: 0 });
       const isHeartbeat = step === lastStep;
       lastStep = step;
