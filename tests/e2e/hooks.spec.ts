@@ -21,6 +21,7 @@ test('a hook stops compaction only while it is trusted in Settings', async ({ pl
   await expect(screen.button('Stop trusting')).toBeVisible();
   await screen.closeDialog();
   await screen.send('/compact');
+  await expect(screen.toasts).toContainText('Compaction stopped');
   await expect(screen.toasts).toContainText('A hook stopped the compaction: <b>Back up first</b>');
 
   await screen.openSettings('Hooks');

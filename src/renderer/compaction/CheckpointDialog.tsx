@@ -73,7 +73,7 @@ function wentIn({ strategy, messages, earlierMessages, tokensBefore }: Checkpoin
   if (strategy === 'fresh' || strategy === 'skip') return [];
   const range = formatMessageRange(earlierMessages + 1, messages);
   const what = earlierMessages > 0 ? `The checkpoint before, and ${range}` : `All of ${range}`;
-  return [`${what} · ${formatTokens(tokensBefore)} tokens`];
+  return [what, `${formatTokens(tokensBefore)} tokens`];
 }
 
 function kept({ keptMessages, keptTokens, tokensAfter, summary, encryptedBytes }: CheckpointReport): string[] {
