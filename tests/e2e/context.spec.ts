@@ -43,6 +43,14 @@ test('D3, D4, D5: pins are listed and inspected, and outlast a previewed fresh s
   await expect(screen.transcript).toContainText('6 messages set aside');
   await screen.say('Limes');
   expect(JSON.stringify(sim.of('turn').at(-1).body.input)).toMatch(/^(?!.*Pears).*4417.*cubits/);
+
+  await screen.showCompacted.click();
+  await expect(screen.transcript).not.toContainText('4417');
+  await panel.getByRole('tab', { name: 'Pins' }).click();
+  await screen.button('Go to the message').click();
+  await expect(question.getByText('4417')).toBeInViewport();
+  await panel.getByRole('button', { name: 'Unpin' }).first().click();
+  await expect(question).not.toContainText('Pinned');
 });
 
 test('D2, D3: the range is marked, and its summary is read, edited, undone and redone', async ({ pleat, sim }) => {
