@@ -92,7 +92,8 @@ test('E1: the composer tells an input method, a command and a path apart', async
   await screen.say('/shrug');
 
   await screen.composer.fill('/re');
-  await expect(page.getByRole('option')).toHaveText([/restore/, /retry/, /rename/]);
+  await expect(page.getByRole('option')).toHaveText([/restore/, /redo/, /retry/, /rename/]);
+  await page.keyboard.press('ArrowDown');
   await page.keyboard.press('ArrowDown');
   await page.keyboard.press('ArrowDown');
   await page.keyboard.press('Enter');
