@@ -20,6 +20,7 @@ import { Imports } from './transfer/import/imports.ts';
 import { Backups } from './transfer/backups.ts';
 import { Exports, type FileDialogs } from './transfer/exports.ts';
 import { Upkeep } from './upkeep.ts';
+import { Deleting } from './chat/deleting.ts';
 
 export interface EngineOptions {
   dataFolder: string;
@@ -80,6 +81,7 @@ export function startEngine(options: EngineOptions): Engine {
   };
   const jobs = new Jobs(services);
   const chat = new Chat(services, jobs);
+  const deleting = new Deleting(services, jobs);
   chat.settleInterrupted();
   discardAbandoned(store, dataFolder);
   const upkeep = new Upkeep(services);
@@ -91,6 +93,7 @@ export function startEngine(options: EngineOptions): Engine {
   const exports = new Exports(services, dataFolder, dialogs);
   const backups = new Backups(services, dataFolder, {
     async stop() {
+      deleting.forget();
       await imports.cancel();
       await Promise.all([chat.stopAll(), jobs.close(), searcher.close()]);
       for (const { conversation } of jobs.list()) jobs.dismiss(conversation);
@@ -107,6 +110,7 @@ export function startEngine(options: EngineOptions): Engine {
     router: createRouter({
       ...services,
       chat,
+      deleting,
       jobs,
       searcher,
       imports,
@@ -118,6 +122,7 @@ export function startEngine(options: EngineOptions): Engine {
     }),
     async close() {
       models.close();
+      deleting.forget();
       await Promise.all([exports.close(), backups.close(), searcher.close()]);
       await Promise.all([chat.close(), jobs.close(), imports.close()]);
       await accounts.close();

@@ -16,6 +16,7 @@ import { type SettingsState, settingsSchema } from './settings.ts';
 import type { ImportProgress, ImportReport } from './transfer.ts';
 import type { CheckpointRow, Page } from './transcript.ts';
 import { CHOICES, type Choice } from './errors.ts';
+import type { DeletionImpact } from './turns.ts';
 
 const text = z.string().max(MAX_TEXT_LENGTH, 'That text is over four million characters. Send it in parts.');
 const choice = z.enum(Object.keys(CHOICES) as [Choice, ...Choice[]]);
@@ -116,6 +117,15 @@ export const contract = {
     /** Answers the conversation's failure with one of its choices, and goes on with the turn. */
     choose: oc.input(conversation.extend({ choice })),
     stop: oc.input(conversation),
+  },
+
+  /** Each acts on the whole turn that holds `entry`. */
+  turns: {
+    /** Copies the branch through that turn, or all of it, into a new conversation. Returns its id. */
+    fork: oc.input(conversation.extend({ entry: z.int().optional() })).output(type<string>()),
+    impact: oc.input(conversation.extend({ entry: z.int() })).output(type<DeletionImpact>()),
+    delete: oc.input(conversation.extend({ entry: z.int() })),
+    undoDelete: oc.input(conversation),
   },
 
   compaction: {

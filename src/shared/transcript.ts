@@ -2,7 +2,7 @@ import type { Attachment } from './attachments.ts';
 import type { CheckpointSummary } from './compaction.ts';
 import type { Source } from './recall.ts';
 
-export type EntryStatus = 'streaming' | 'done' | 'stopped' | 'failed';
+export type EntryStatus = 'streaming' | 'done' | 'stopped' | 'failed' | 'deleted';
 
 /** Where a branch forks: this entry's place among its siblings, counted from zero. */
 export interface Versions {

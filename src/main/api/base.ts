@@ -8,10 +8,12 @@ import type { Services } from '../services.ts';
 import type { Imports } from '../transfer/import/imports.ts';
 import type { Backups } from '../transfer/backups.ts';
 import type { Exports, FileDialogs } from '../transfer/exports.ts';
+import type { Deleting } from '../chat/deleting.ts';
 
 export interface Parts extends Services {
   imports: Imports;
   chat: Chat;
+  deleting: Deleting;
   jobs: Jobs;
   searcher: Searcher;
   exports: Exports;

@@ -12,6 +12,7 @@ import { dataRoutes } from './data.ts';
 import { importRoutes } from './imports.ts';
 import { compactedDepth, searchRoutes } from './search.ts';
 import { PleatError } from '../../shared/errors.ts';
+import { turnRoutes } from './turns.ts';
 
 export type EngineRouter = Router<typeof contract, object>;
 
@@ -139,6 +140,7 @@ export function createRouter(parts: Parts): EngineRouter {
     about: api.about.handler(() => parts.about),
     conversations: conversationRoutes(parts),
     transcript: transcriptRoutes(parts),
+    turns: turnRoutes(parts),
     compaction: compactionRoutes(parts),
     pins: pinRoutes(parts),
     inspector: inspectorRoutes(parts),

@@ -7,6 +7,7 @@ import { Turn } from './turn.ts';
 import type { Jobs } from '../compaction/jobs.ts';
 import { continueOnKey } from '../compaction/recovery.ts';
 import { restore } from '../compaction/undo.ts';
+import { discardUnfinishedForks } from '../store/fork.ts';
 
 const INTERRUPTED: Problem = { code: 'interrupted', message: 'Pleat was closed before the reply was complete.' };
 
@@ -29,6 +30,7 @@ export class Chat {
       for (const { conversation, id, item } of store.entries.streaming())
         store.entries.finish(conversation, id, item, 'failed');
       store.attempts.settleInterrupted();
+      discardUnfinishedForks(store);
       for (const id of store.conversations.replying()) {
         this.#keepWayBack(id, 'failed');
         store.conversations.update(id, { isReplying: false, waitingFor: null, failure: INTERRUPTED });
@@ -165,7 +167,7 @@ export class Chat {
     const child = head && store.branches.firstChild(head);
     if (!head || child === undefined) return;
     const newest = store.branches.place(store.branches.siblings(conversation, child).at(-1) ?? child);
-    const isEmpty = newest?.kind === 'assistant' && newest.totalTokens === head.totalTokens;
+    const isEmpty = newest?.kind === 'assistant' && newest.storedTokens === head.storedTokens;
     if (isEmpty && store.branches.firstChild(newest) === undefined) store.branches.moveHead(conversation, newest.id);
     else store.entries.add(conversation, { item: assistantMessage(''), status, createdAt: clock.now() });
   }

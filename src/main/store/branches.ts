@@ -10,12 +10,22 @@ export interface Place {
   segment: number;
   depth: number;
   kind: EntryKind;
+  /** From the root through the entry. They leave out deleted entries only for a place on the current branch. */
   totalTokens: number;
   totalMessages: number;
+  /** The same with deleted entries counted, which is what a child's totals build on. */
+  storedTokens: number;
+  storedMessages: number;
 }
 
-const PLACE = `entry.id, entry.parent, entry.segment, entry.depth, kind,
-  total_tokens AS totalTokens, total_messages AS totalMessages`;
+/** A running total of `entry`. Rewriting every later row would make deleting slow, so deletions are taken off here. */
+export const totalOf = (what: 'tokens' | 'messages'): string => `(total_${what} - (
+  SELECT coalesce(sum(gone.${what}), 0) FROM segment own CROSS JOIN deleted_entry gone ON gone.conversation = own.conversation
+  CROSS JOIN span shown ON shown.segment = gone.segment AND gone.depth <= shown.last_depth
+  WHERE own.id = entry.segment AND gone.depth <= entry.depth))`;
+
+const PLACE = `entry.id, entry.parent, entry.segment, entry.depth, kind, total_tokens AS storedTokens,
+  total_messages AS storedMessages, ${totalOf('tokens')} AS totalTokens, ${totalOf('messages')} AS totalMessages`;
 
 /** The shape of each tree, and which branch is current. No call here costs more as a branch grows. */
 export class Branches {
@@ -167,8 +177,8 @@ export class Branches {
     return siblings.length > 1 ? { index: siblings.indexOf(entry), count: siblings.length } : null;
   }
 
-  /** The entry added last at or below this one: where the user left that branch. */
-  newestLeaf(conversation: string, entry: number): number {
+  /** The segments that hold the entry and what descends from it, each with the first depth that does. */
+  segmentsBelow(conversation: string, entry: number): Map<number, number> {
     const forks = this.#sql.all<{ id: number; from: number; depth: number }>(
       `SELECT segment.id, entry.segment AS "from", entry.depth FROM segment JOIN entry ON entry.id = segment.parent
        WHERE conversation = ? ORDER BY segment.id`,
@@ -177,6 +187,12 @@ export class Branches {
     const top = this.place(entry);
     const below = new Map<number, number>(top ? [[top.segment, top.depth]] : []);
     for (const fork of forks) if (fork.depth >= (below.get(fork.from) ?? Infinity)) below.set(fork.id, 0);
+    return below;
+  }
+
+  /** The entry added last at or below this one: where the user left that branch. */
+  newestLeaf(conversation: string, entry: number): number {
+    const below = this.segmentsBelow(conversation, entry);
     const tipOf = (segment: number): number =>
       this.#sql.value('SELECT id FROM entry WHERE segment = ? ORDER BY depth DESC LIMIT 1', segment) ?? entry;
     return [...below.keys()].reduce((newest, segment) => Math.max(newest, tipOf(segment)), entry);

@@ -4,6 +4,7 @@ import type { Item } from '../history/items.ts';
 import type { Conversations } from './conversations.ts';
 import type { Sql } from './sql.ts';
 import type { Cuts } from '../../shared/compaction.ts';
+import { totalOf } from './branches.ts';
 
 export type NewCheckpoint = Omit<Checkpoint, 'id' | 'depth' | 'messages'>;
 
@@ -50,7 +51,7 @@ export class Checkpoints {
         `INSERT INTO checkpoint (conversation, anchor, segment, depth, previous, edits, window_number, identity, input_hash,
            made_by, is_mid_turn, text_offset, cuts, state, strategy, model, messages, tokens_before, tokens_after, created_at, items)
          SELECT @conversation, id, segment, depth, @previous, @edits, @windowNumber, @identity, @inputHash,
-           @madeBy, @isMidTurn, @textOffset, @cuts, @state, @strategy, @model, total_messages, @tokensBefore, @tokensAfter, @createdAt, @items FROM entry WHERE id = @anchor`,
+           @madeBy, @isMidTurn, @textOffset, @cuts, @state, @strategy, @model, ${totalOf('messages')}, @tokensBefore, @tokensAfter, @createdAt, @items FROM entry WHERE id = @anchor`,
         {
           ...checkpoint,
           conversation,
@@ -139,6 +140,10 @@ export class Checkpoints {
         conversation,
       )
       .map((row) => row.id);
+  }
+
+  remove(id: number): void {
+    this.#sql.run('DELETE FROM checkpoint WHERE id = ?', id);
   }
 
   /** Forgets the results in that state that the identity could use. Returns how many there were. */

@@ -1,6 +1,7 @@
 import type { Conversation, ConversationSummary } from '../../shared/conversations.ts';
 import { PleatError, type Problem } from '../../shared/errors.ts';
 import type { Sql } from './sql.ts';
+import { totalOf } from './branches.ts';
 
 const COLUMNS = {
   title: 'title',
@@ -84,7 +85,7 @@ export class Conversations {
   /** All of them, newest first, with the number of messages on the current branch. */
   overview(): { id: string; title: string; messages: number }[] {
     return this.#sql.all(
-      `SELECT c.id, title, coalesce(total_messages, 0) AS messages FROM conversation c LEFT JOIN entry ON entry.id = head
+      `SELECT c.id, title, coalesce(${totalOf('messages')}, 0) AS messages FROM conversation c LEFT JOIN entry ON entry.id = head
        WHERE state = 'listed' ORDER BY updated_at DESC, c.id DESC`,
     );
   }

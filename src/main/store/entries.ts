@@ -77,9 +77,9 @@ export class Entries {
     const { item, kind, status, tokens } = record;
     const segment = this.#branches.segmentForChild(conversation, parent);
     const depth = (parent?.depth ?? -1) + 1;
-    const totalTokens = (parent?.totalTokens ?? 0) + tokens;
-    const totalMessages =
-      (parent?.totalMessages ?? 0) + Number(isMessage(kind) && (tokens > 0 || status === 'streaming'));
+    const messages = Number(isMessage(kind) && (tokens > 0 || status === 'streaming'));
+    const storedTokens = (parent?.storedTokens ?? 0) + tokens;
+    const storedMessages = (parent?.storedMessages ?? 0) + messages;
     const id = this.#sql.insert(
       `INSERT INTO entry (parent, segment, depth, kind, status, tokens, total_tokens, total_messages, identity,
          call_id, model, bytes, created_at, source_id, item) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
@@ -89,8 +89,8 @@ export class Entries {
       kind,
       status,
       tokens,
-      totalTokens,
-      totalMessages,
+      storedTokens,
+      storedMessages,
       record.identity ?? null,
       'call_id' in item ? item.call_id : null,
       record.model ?? null,
@@ -101,7 +101,19 @@ export class Entries {
     );
     if (status !== 'streaming') addToIndex(this.#sql, id, item);
     this.#attachments.markUsed(conversation, item);
-    return { id, parent: parent?.id ?? null, segment, depth, kind, totalTokens, totalMessages };
+    const totalTokens = (parent?.totalTokens ?? 0) + tokens;
+    const totalMessages = (parent?.totalMessages ?? 0) + messages;
+    return {
+      id,
+      parent: parent?.id ?? null,
+      segment,
+      depth,
+      kind,
+      totalTokens,
+      totalMessages,
+      storedTokens,
+      storedMessages,
+    };
   }
 
   /** Keeps what has streamed so far. It is not a change of history. */

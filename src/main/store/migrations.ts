@@ -81,6 +81,19 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX entry_place ON entry (id, segment, depth, total_messages, tokens, created_at);
   CREATE INDEX entry_streaming ON entry (id) WHERE status = 'streaming';
 
+  CREATE INDEX entry_output ON entry (segment) WHERE kind = 'output';
+
+  -- What each deleted entry still adds to the totals of those after it.
+  CREATE TABLE deleted_entry (
+    entry INTEGER PRIMARY KEY,
+    conversation TEXT NOT NULL REFERENCES conversation ON DELETE CASCADE,
+    segment INTEGER NOT NULL,
+    depth INTEGER NOT NULL,
+    tokens INTEGER NOT NULL,
+    messages INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX deleted_entry_by_depth ON deleted_entry (conversation, depth);
+
   CREATE TABLE attachment (id TEXT PRIMARY KEY, created_at INTEGER NOT NULL, bytes BLOB NOT NULL) STRICT;
   CREATE TABLE attachment_use (
     attachment TEXT NOT NULL REFERENCES attachment,

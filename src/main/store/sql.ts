@@ -48,6 +48,17 @@ export class Sql {
     return this.#saving(() => Number(this.prepare(source).run(...parameters).lastInsertRowid));
   }
 
+  /** Copies or puts back a row that `SELECT *` gave. */
+  insertRow(table: string, row: Record<string, unknown>): void {
+    const columns = Object.keys(row);
+    this.run(`INSERT OR IGNORE INTO ${table} (${columns.join()}) VALUES (@${columns.join(', @')})`, row);
+  }
+
+  /** After a deletion, the write-ahead log still holds the old pages. */
+  clearLog(): void {
+    this.db.pragma('wal_checkpoint(TRUNCATE)');
+  }
+
   /** Until it closes, this connection reads the database as it is now, whatever other processes write. */
   holdSnapshot(): void {
     this.db.exec('BEGIN');

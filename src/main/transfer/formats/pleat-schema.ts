@@ -82,7 +82,7 @@ export const conversationFields = z.object({
 export const entryFields = z.object({
   id: name,
   parent: name.nullable(),
-  status: z.enum(['done', 'stopped', 'failed']),
+  status: z.enum(['done', 'stopped', 'failed', 'deleted']),
   model: text.nullable(),
   identity: text.nullable(),
   createdAt: time,

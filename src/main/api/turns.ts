@@ -1,0 +1,31 @@
+import { MAX_TITLE_LENGTH } from '../../shared/limits.ts';
+import { PleatError } from '../../shared/errors.ts';
+import { publishConversation } from '../services.ts';
+import { forkBranch } from '../store/fork.ts';
+import { type Parts, api } from './base.ts';
+import type { EngineRouter } from './router.ts';
+
+async function fork(parts: Parts, conversation: string, entry: number | undefined): Promise<string> {
+  const { store, clock } = parts;
+  const { branches } = store;
+  const { title, isReplying } = store.conversations.get(conversation);
+  const head = branches.head(conversation);
+  let end = entry === undefined ? head : branches.turnEnd(conversation, branches.get(conversation, entry));
+  if (isReplying && end?.id === head?.id) end = branches.endOfTurnBefore(head);
+  if (!end) throw new PleatError('invalid-input', 'There is no finished turn to fork from yet.');
+  const id = await forkBranch(store, conversation, end, clock.now());
+  store.conversations.update(id, { title: `${title.slice(0, MAX_TITLE_LENGTH - 10)} (fork)`.trim() });
+  publishConversation(parts, id);
+  return id;
+}
+
+export function turnRoutes(parts: Parts): EngineRouter['turns'] {
+  const { deleting } = parts;
+  const routes = api.turns;
+  return {
+    fork: routes.fork.handler(({ input }) => fork(parts, input.conversation, input.entry)),
+    impact: routes.impact.handler(({ input }) => deleting.impact(input.conversation, input.entry)),
+    delete: routes.delete.handler(({ input }) => deleting.delete(input.conversation, input.entry)),
+    undoDelete: routes.undoDelete.handler(({ input }) => deleting.undo(input.conversation)),
+  };
+}

@@ -1,0 +1,102 @@
+import { PleatError } from '../../shared/errors.ts';
+import { UNDO_DELETE_MS } from '../../shared/limits.ts';
+import type { DeletionImpact } from '../../shared/turns.ts';
+import type { Jobs } from '../compaction/jobs.ts';
+import { type EntryItem, textOf } from '../history/items.ts';
+import { type Services, publishConversation } from '../services.ts';
+import { type Deletion, applyDeletion, planDeletion, undoDeletion } from '../store/deletion.ts';
+import { titleFrom } from './titles.ts';
+
+interface Undo {
+  deletion: Deletion;
+  title: string | undefined;
+  callOff: () => void;
+}
+
+/** Deletes turns. The last deletion in each conversation can be undone for a short while. */
+export class Deleting {
+  readonly #services: Services;
+  readonly #jobs: Jobs;
+  readonly #undos = new Map<string, Undo>();
+
+  constructor(services: Services, jobs: Jobs) {
+    this.#services = services;
+    this.#jobs = jobs;
+  }
+
+  impact(conversation: string, entry: number): DeletionImpact {
+    const { checkpoints, pins, recallResults } = this.#plan(conversation, entry);
+    const shown = checkpoints.filter(({ state }) => state !== 'piece' && state !== 'prepared');
+    return { checkpoints: shown.length, pins: pins.length, recallResults: recallResults.length };
+  }
+
+  delete(conversation: string, entry: number): void {
+    const { store, clock } = this.#services;
+    const { title } = this.#requireIdle(conversation);
+    const deletion = this.#plan(conversation, entry);
+    // Its request holds the text, and so would its result.
+    this.#jobs.cancel(conversation, new PleatError('interrupted', 'A turn was deleted'));
+    const isQuotedInTitle = deletion.entries.some(
+      ({ item }) => titleFrom(textOf(JSON.parse(item) as EntryItem)) === title,
+    );
+    store.write(() => {
+      applyDeletion(store, conversation, deletion);
+      store.conversations.update(conversation, { failure: null, title: isQuotedInTitle ? '' : undefined });
+    });
+    this.#undos.get(conversation)?.callOff();
+    const callOff = clock.after(UNDO_DELETE_MS, () => {
+      this.#undos.delete(conversation);
+      store.sql.clearLog();
+    });
+    this.#undos.set(conversation, { deletion, title: isQuotedInTitle ? title : undefined, callOff });
+    this.#publish(conversation);
+  }
+
+  undo(conversation: string): void {
+    const { store } = this.#services;
+    const undo = this.#undos.get(conversation);
+    if (!undo) throw new PleatError('not-found', 'It is too late to undo that.');
+    const { title } = this.#requireIdle(conversation);
+    this.#jobs.cancel(conversation, new PleatError('interrupted', 'A turn was put back'));
+    store.write(() => {
+      // What was compacted meanwhile never saw the turn, and would leave it out in silence.
+      const [first] = undo.deletion.entries;
+      const start = store.branches.place(first?.id ?? null);
+      const since = start ? planDeletion(store, conversation, start).checkpoints : [];
+      for (const { id } of since) store.checkpoints.remove(id);
+      undoDeletion(store, conversation, undo.deletion);
+      if (!title) store.conversations.update(conversation, { title: undo.title });
+    });
+    undo.callOff();
+    this.#undos.delete(conversation);
+    this.#publish(conversation);
+  }
+
+  /** For a quit or a restore, after which the rows in memory must not go back. */
+  forget(): void {
+    for (const { callOff } of this.#undos.values()) callOff();
+    this.#undos.clear();
+  }
+
+  #plan(conversation: string, entry: number): Deletion {
+    const { store } = this.#services;
+    const place = store.branches.get(conversation, entry);
+    return planDeletion(
+      store,
+      conversation,
+      store.branches.turnStart(place) ?? store.branches.at(conversation, 0) ?? place,
+    );
+  }
+
+  #requireIdle(id: string): { title: string } {
+    const conversation = this.#services.store.conversations.get(id);
+    if (conversation.isReplying)
+      throw new PleatError('busy', 'A reply is still being written. Wait for it, or stop it.');
+    return conversation;
+  }
+
+  #publish(conversation: string): void {
+    this.#services.events.publish({ type: 'history', conversation });
+    publishConversation(this.#services, conversation);
+  }
+}

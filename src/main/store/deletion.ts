@@ -1,0 +1,147 @@
+import { parseSources } from '../../shared/recall.ts';
+import type { EntryItem, ToolOutput } from '../history/items.ts';
+import { attachmentsOf, fullTextOf } from '../history/items.ts';
+import type { Place } from './branches.ts';
+import { addToIndex, removeFromIndex } from './full-text.ts';
+import type { Store } from './store.ts';
+
+/** A deleted entry keeps its place in the tree, and its name in exports, so that importing again does not bring it back. */
+const TOMBSTONE: EntryItem = { type: 'foreign', label: 'Deleted', text: '', author: null };
+const REDACTED = 'This result quoted a message that the user has since deleted.';
+
+type Row = Record<string, unknown>;
+type EntryRow = Row & { id: number; segment: number; depth: number; tokens: number; item: string };
+
+/** A turn, with every version of its reply, and all that was made from it. The rows are whole, so they can be put back. */
+export interface Deletion {
+  entries: EntryRow[];
+  recallResults: EntryRow[];
+  checkpoints: (Row & { id: number; state: string })[];
+  pins: Row[];
+  attachments: Row[];
+}
+
+const itemOf = (row: EntryRow): EntryItem => JSON.parse(row.item) as EntryItem;
+
+export function planDeletion(store: Store, conversation: string, start: Place): Deletion {
+  const { sql, branches } = store;
+  const entries = turnEntries(store, conversation, start);
+  const ids = new Set(entries.map(({ id }) => id));
+  const below = branches.segmentsBelow(conversation, start.id);
+  const isBelow = (row: { segment: number; depth: number }): boolean =>
+    row.depth >= (below.get(row.segment) ?? Infinity);
+
+  // A copy made by export keeps the old ids in its results, so the words are compared too.
+  const texts = entries.map((row) => fullTextOf(itemOf(row)));
+  const quotesIt = (row: EntryRow): boolean =>
+    !!parseSources((itemOf(row) as ToolOutput).output)?.some(
+      ({ entry, text }) => ids.has(entry) || (text.length > 20 && texts.some((whole) => whole.includes(text))),
+    );
+  const recallResults = sql
+    .all<EntryRow>(
+      `SELECT entry.* FROM segment CROSS JOIN entry INDEXED BY entry_output ON entry.segment = segment.id
+       WHERE conversation = ? AND kind = 'output'`,
+      conversation,
+    )
+    .filter((row) => isBelow(row) && !ids.has(row.id) && quotesIt(row));
+
+  // Each checkpoint is made from the one before, so all that follow hold the text. A fresh start holds nothing.
+  const checkpoints = sql
+    .all<Deletion['checkpoints'][number] & { segment: number; depth: number }>(
+      `SELECT * FROM checkpoint WHERE conversation = ? AND depth >= ? AND strategy != 'fresh'`,
+      conversation,
+      start.depth,
+    )
+    .filter(isBelow);
+  const pins = sql
+    .all<Row & { entry: number }>('SELECT * FROM pin WHERE conversation = ?', conversation)
+    .filter(({ entry }) => ids.has(entry));
+  return { entries, recallResults, checkpoints, pins, attachments: [] };
+}
+
+function turnEntries({ sql, branches }: Store, conversation: string, start: Place): EntryRow[] {
+  const places = [start];
+  for (const place of places) {
+    const child = branches.firstChild(place);
+    const children = child === undefined ? [] : branches.siblings(conversation, child);
+    places.push(...children.flatMap((id) => branches.place(id) ?? []).filter(({ kind }) => kind !== 'user'));
+  }
+  return places.flatMap(
+    ({ id }) => sql.get<EntryRow>(`SELECT * FROM entry WHERE id = ? AND status != 'deleted'`, id) ?? [],
+  );
+}
+
+/** Takes the text out of the database. Until undo lapses it lives on in the deletion, in memory. */
+export function applyDeletion(store: Store, conversation: string, deletion: Deletion): void {
+  const { sql, branches, conversations } = store;
+  store.write(() => {
+    for (const row of deletion.entries) {
+      removeFromIndex(sql, row.id, itemOf(row));
+      const messages = Number(row.total_messages) - (branches.place(row.parent as number | null)?.storedMessages ?? 0);
+      sql.run(
+        'INSERT INTO deleted_entry VALUES (?, ?, ?, ?, ?, ?)',
+        row.id,
+        conversation,
+        row.segment,
+        row.depth,
+        row.tokens,
+        messages,
+      );
+      sql.run(
+        `UPDATE entry SET kind = 'foreign', status = 'deleted', tokens = 0, bytes = 0, identity = NULL, call_id = NULL, item = ?
+         WHERE id = ?`,
+        JSON.stringify(TOMBSTONE),
+        row.id,
+      );
+    }
+    for (const row of deletion.recallResults) {
+      sql.run('UPDATE entry SET item = ? WHERE id = ?', JSON.stringify({ ...itemOf(row), output: REDACTED }), row.id);
+    }
+    for (const { id } of deletion.checkpoints) store.checkpoints.remove(id);
+    for (const { id } of deletion.pins) sql.run('DELETE FROM pin WHERE id = ?', id);
+    deletion.attachments = releaseAttachments(store, conversation, deletion);
+    // Later reasoning may hold the text where nobody can read it.
+    conversations.setReasoningFloor(conversation, branches.newestLeaf(conversation, deletion.entries[0]?.id ?? 0));
+    conversations.raiseRevision(conversation);
+  });
+}
+
+function releaseAttachments({ sql }: Store, conversation: string, { entries }: Deletion): Row[] {
+  const ids = new Set(entries.flatMap((row) => attachmentsOf(itemOf(row)).flatMap(({ id }) => id ?? [])));
+  return [...ids].flatMap((id) => {
+    const isStillUsed = sql.value(
+      `SELECT 1 FROM segment CROSS JOIN entry ON entry.segment = segment.id
+       WHERE conversation = ? AND kind IN ('user', 'foreign') AND instr(item, ?)`,
+      conversation,
+      id,
+    );
+    if (isStillUsed) return [];
+    const row = sql.get<Row>('SELECT * FROM attachment WHERE id = ?', id);
+    sql.run('DELETE FROM attachment_use WHERE conversation = ? AND attachment = ?', conversation, id);
+    sql.run(
+      'DELETE FROM attachment WHERE id = ? AND NOT EXISTS (SELECT 1 FROM attachment_use WHERE attachment = id)',
+      id,
+    );
+    return row ?? [];
+  });
+}
+
+export function undoDeletion(store: Store, conversation: string, deletion: Deletion): void {
+  const { sql } = store;
+  store.write(() => {
+    for (const table of ['attachments', 'checkpoints', 'pins'] as const) {
+      for (const row of deletion[table]) sql.insertRow(table.slice(0, -1), row);
+    }
+    for (const row of [...deletion.entries, ...deletion.recallResults]) {
+      sql.run(
+        `UPDATE entry SET kind = @kind, status = @status, tokens = @tokens, bytes = @bytes, identity = @identity,
+           call_id = @call_id, item = @item WHERE id = @id`,
+        row,
+      );
+      sql.run('DELETE FROM deleted_entry WHERE entry = ?', row.id);
+      addToIndex(sql, row.id, itemOf(row));
+      store.attachments.markUsed(conversation, itemOf(row));
+    }
+    store.conversations.raiseRevision(conversation);
+  });
+}

@@ -1,0 +1,96 @@
+import { setImmediate } from 'node:timers/promises';
+import { PleatError } from '../../shared/errors.ts';
+import type { EntryItem } from '../history/items.ts';
+import type { Place } from './branches.ts';
+import { toRecord } from './entries.ts';
+import type { Store } from './store.ts';
+
+const BATCH_MS = 10;
+const PAGE_ENTRIES = 50;
+/** Where a reply or a recall result names an entry, in an item's JSON. */
+const ENTRY_REFERENCE = /(?<=#entry-|\\"entry\\":)\d+/g;
+
+type Row = Record<string, unknown>;
+
+/**
+ * Copies the current branch as far as `end` into a new conversation, with the options, checkpoints and pins that go
+ * with it. It works in short batches, and the copy is hidden until it is whole. Returns the copy's id.
+ */
+export async function forkBranch(store: Store, conversation: string, end: Place, now: number): Promise<string> {
+  const { sql, branches, entries } = store;
+  const id = crypto.randomUUID();
+  const original = sql.get<Row>('SELECT * FROM conversation WHERE id = ?', conversation);
+  const fresh = {
+    head: null,
+    is_replying: 0,
+    waiting_for: null,
+    failure: null,
+    source_id: null,
+    source_title: null,
+    reasoning_floor: 0,
+  };
+  sql.insertRow('conversation', {
+    ...original,
+    ...fresh,
+    id,
+    state: 'forking',
+    needs_title: 0,
+    created_at: now,
+    updated_at: now,
+  });
+
+  const copies = new Map<number, number>();
+  const rename = (json: string): string =>
+    json.replace(ENTRY_REFERENCE, (old) => String(copies.get(Number(old)) ?? old));
+  let last: Place | undefined;
+  try {
+    while (last?.depth !== end.depth) {
+      await setImmediate();
+      if (!branches.find(conversation, end.id))
+        throw new PleatError('conflict', 'The branch changed while it was being copied. Try again.');
+      const deadline = performance.now() + BATCH_MS;
+      store.write(() => {
+        while (last?.depth !== end.depth && performance.now() < deadline) {
+          const first = (last?.depth ?? -1) + 1;
+          for (const entry of entries.range(conversation, first, Math.min(end.depth, first + PAGE_ENTRIES - 1))) {
+            const item =
+              entry.kind === 'user' ? entry.item : (JSON.parse(rename(JSON.stringify(entry.item))) as EntryItem);
+            last = entries.insert(id, last, toRecord({ ...entry, item }));
+            copies.set(entry.id, last.id);
+          }
+        }
+      });
+    }
+    store.write(() => {
+      if (last) branches.moveHead(id, last.id);
+      copyWhatHangsOn(store, conversation, id, copies);
+      sql.run(`UPDATE conversation SET state = 'listed' WHERE id = ?`, id);
+    });
+  } catch (error) {
+    discardUnfinishedForks(store, id);
+    throw error;
+  }
+  return id;
+}
+
+function copyWhatHangsOn(store: Store, from: string, to: string, copies: Map<number, number>): void {
+  const { checkpoints, conversations, pins } = store;
+  const copied = new Map<number | null, number>();
+  for (const id of checkpoints.ids(from)) {
+    const checkpoint = checkpoints.get(id);
+    const anchor = checkpoint && copies.get(checkpoint.anchor);
+    if (anchor)
+      copied.set(id, checkpoints.add(to, { ...checkpoint, anchor, previous: copied.get(checkpoint.previous) ?? null }));
+  }
+  for (const pin of pins.list(from)) {
+    const entry = pin.entry === null ? null : copies.get(pin.entry);
+    if (entry !== undefined) pins.add(to, { ...pin, entry });
+  }
+  const floor = conversations.reasoningFloor(from);
+  conversations.setReasoningFloor(to, [...copies].findLast(([old]) => old <= floor)?.[1] ?? 0);
+}
+
+/** Hands them to `purgeSome`: the one that failed, or at a launch, all. */
+export function discardUnfinishedForks({ sql }: Store, id?: string): void {
+  sql.run(`UPDATE conversation SET state = 'deleted' WHERE state = 'forking' AND id = coalesce(?, id)`, id ?? null);
+}

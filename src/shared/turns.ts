@@ -1,0 +1,14 @@
+/** What goes with a deleted turn because it was made from it. */
+export interface DeletionImpact {
+  checkpoints: number;
+  pins: number;
+  recallResults: number;
+}
+
+/** A message that waits for the reply before it. */
+export interface QueuedMessage {
+  id: number;
+  text: string;
+  /** The names of its attachments. */
+  files: string[];
+}

@@ -1,0 +1,116 @@
+import { expect, test } from 'vitest';
+import { inputMessage } from '../../src/main/history/items.ts';
+import { exportJson } from '../../src/main/transfer/export-json.ts';
+import { exportMarkdown } from '../../src/main/transfer/export-markdown.ts';
+import { UNDO_DELETE_MS } from '../../src/shared/limits.ts';
+import { WINDOW, kinds, words } from './lifecycle.ts';
+import { type Rig, outline, startRig } from './rig.ts';
+
+const texts = async (rig: Rig, conversation: string) => (await rig.messages(conversation)).map(({ text }) => text);
+
+/** A secret in the second turn, with two replies and a pin, folded twice and looked up in between. */
+async function withSecret() {
+  const rig = await startRig();
+  const conversation = await rig.create();
+  await rig.say(conversation, 'my dog is Rex.');
+  await rig.compact(conversation);
+  await rig.say(conversation, 'my password is xylophone.');
+  await rig.api.chat.retry({ conversation });
+  await rig.replyEnded(conversation);
+  const secret = (await rig.messages(conversation))[2];
+  rig.store.pins.add(conversation, { entry: secret.id, author: 'user', text: secret.text });
+  await rig.compact(conversation);
+  rig.sim.script('turn', { toolCall: { name: 'recall', arguments: { query: 'password' } } }, { text: 'Found it.' });
+  await rig.say(conversation, 'Look it up');
+  return { rig, conversation, entry: secret.id };
+}
+
+test('E4: after a warning, a deleted turn is in no later request, search result, export or file', async () => {
+  const { rig, conversation, entry } = await withSecret();
+  expect(await rig.api.turns.impact({ conversation, entry })).toEqual({ checkpoints: 1, pins: 1, recallResults: 1 });
+  await rig.api.turns.delete({ conversation, entry });
+
+  expect(await rig.say(conversation, 'What is my password?')).toBe('I do not know your password.');
+  expect(JSON.stringify(rig.sim.requests.at(-1).body)).not.toContain('xylophone');
+  expect(outline(rig.sim.requests.at(-1))).not.toContain('reasoning');
+  expect(await rig.say(conversation, 'What is my dog?')).toBe('Your dog is Rex.');
+  expect((await rig.api.search.find({ query: 'xylophone', limit: 5 })).hits).toEqual([]);
+  const exported = [...exportJson(rig.store, conversation, false), ...exportMarkdown(rig.store, conversation)];
+  expect(exported.join('')).not.toContain('xylophone');
+  expect(rig.store.conversations.overview()[0].messages).toBe(8);
+
+  rig.clock.advance(UNDO_DELETE_MS);
+  await expect(rig.api.turns.undoDelete({ conversation })).rejects.toMatchObject({ data: { code: 'not-found' } });
+  expect(rig.disk()).not.toContain('xylophone');
+});
+
+test('undo brings back the turn and all that went with it, and drops what was compacted without it', async () => {
+  const { rig, conversation, entry } = await withSecret();
+  const before = {
+    rows: await rig.rows(conversation),
+    pins: rig.store.pins.list(conversation),
+    entries: rig.history(conversation).entries,
+  };
+  await rig.api.turns.delete({ conversation, entry });
+  expect(await rig.compact(conversation)).toMatchObject({ status: 'done' });
+  await rig.api.turns.undoDelete({ conversation });
+  expect({
+    rows: await rig.rows(conversation),
+    pins: rig.store.pins.list(conversation),
+    entries: rig.history(conversation).entries,
+  }).toEqual(before);
+  expect((await rig.api.search.find({ query: 'xylophone', limit: 5 })).hits).toHaveLength(3);
+});
+
+test('deleting a turn too large for the window frees the room, its file and a title that quotes it', async () => {
+  const rig = await startRig({ window: WINDOW });
+  const { id: conversation } = await rig.api.conversations.create({});
+  expect(await rig.trySay(conversation, `zeppelin ${words(60_000)}`)).toMatchObject({ code: 'no-room' });
+  const id = rig.store.attachments.put(Buffer.from('a photograph'), 0);
+  const item = inputMessage('user', 'see this');
+  item.content.push({ type: 'attachment', id, name: 'a.bin', mime: 'application/octet-stream', size: 12 });
+  rig.store.entries.add(conversation, { item, createdAt: 0 });
+  for (const { id: entry } of await rig.messages(conversation)) await rig.api.turns.delete({ conversation, entry });
+
+  expect(await rig.rows(conversation)).toEqual([]);
+  expect(rig.store.attachments.read(id)).toBeUndefined();
+  expect(await rig.api.conversations.get({ conversation })).toMatchObject({ title: '', failure: null });
+  await rig.say(conversation, 'hello');
+  expect(await rig.compact(conversation)).toMatchObject({
+    status: 'done',
+    tokensBefore: expect.toSatisfy((tokens) => tokens < 200),
+  });
+  expect(kinds(rig).filter((kind) => kind !== 'title')).toEqual(['turn', 'v1']);
+});
+
+test('deleting a turn ends a compaction that has read it', async () => {
+  const rig = await startRig();
+  const conversation = await rig.seed(3);
+  const gate = rig.sim.hold('v1');
+  await rig.api.compaction.start({ conversation });
+  const request = await gate.reached;
+  await rig.api.turns.delete({ conversation, entry: (await rig.messages(conversation))[3].id });
+  expect(await request.closed).toBe('aborted');
+  expect(await texts(rig, conversation)).toEqual(['question 1', 'answer 1', 'question 3', 'answer 3']);
+});
+
+test('a fork has the branch up to a turn, with its checkpoints, pins and links, and goes its own way', async () => {
+  const { rig, conversation } = await withSecret();
+  const original = await texts(rig, conversation);
+  const entry = (await rig.messages(conversation)).at(-2).id;
+  await rig.say(conversation, 'Not in the fork');
+  const fork = await rig.api.turns.fork({ conversation, entry });
+  expect(await texts(rig, fork)).toEqual(original);
+  expect((await rig.api.conversations.get({ conversation: fork })).title).toBe('Test (fork)');
+
+  const { entries, checkpoints } = rig.history(fork);
+  expect(checkpoints).toHaveLength(2);
+  const secret = (await rig.messages(fork))[2].id;
+  expect(entries.find(({ kind }) => kind === 'output').item.output).toContain(`"entry":${secret},`);
+  expect(rig.store.pins.list(fork)).toMatchObject([{ entry: secret }]);
+
+  await rig.api.conversations.delete({ conversation });
+  await rig.restart();
+  expect(await rig.say(fork, 'What is my dog?')).toBe('Your dog is Rex.');
+  expect(outline(rig.sim.requests.at(-1))).toContain('compaction');
+});
