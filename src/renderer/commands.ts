@@ -8,6 +8,7 @@ import { engine } from './engine.ts';
 import { backUp } from './transfer/backups.ts';
 import { chooseImport } from './transfer/imports.ts';
 import { notify, report } from './ui/notices.ts';
+import { fork } from './turns/actions.ts';
 
 interface Handler {
   /** The argument is the text typed after a slash command, or empty. */
@@ -59,6 +60,7 @@ const HANDLERS: Record<CommandId, Handler> = {
     ({ id }) => engine.chat.retry({ conversation: id }),
     ({ isReplying }) => (isReplying ? 'Wait for the reply, or stop it first.' : null),
   ),
+  fork: inConversation(({ id }) => fork(id)),
   instructions: {
     usesArgument: true,
     run: (instructions) => (instructions ? setInstructions(instructions) : openDialog({ name: 'instructions' })),

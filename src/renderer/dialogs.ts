@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { ConversationSummary } from '../shared/conversations.ts';
+import type { DeletionImpact } from '../shared/turns.ts';
 
 export type SettingsSection = 'general' | 'compaction' | 'hooks' | 'accounts' | 'data';
 
@@ -9,6 +10,7 @@ export type OpenDialog =
   | { name: 'search'; scope: SearchScope; query?: string }
   | { name: 'settings'; section: SettingsSection }
   | { name: 'instructions' }
+  | { name: 'delete-turn'; conversation: string; entry: number; impact: DeletionImpact }
   | { name: 'export' }
   | { name: 'checkpoint'; conversation: string; checkpoint: number }
   | { name: 'restore' }

@@ -10,6 +10,7 @@ import { followHost } from './shell/host.ts';
 import { followList } from './sidebar/list.ts';
 import { prefetchTranscript } from './transcript/pages.ts';
 import { followBackups } from './transfer/backups.ts';
+import { followReplies } from './turns/notifications.ts';
 
 // Everything that the first screen needs is asked for at once, the transcript first, before React starts.
 useCurrent.subscribe(({ id }, before) => id !== before.id && prefetchCurrent());
@@ -21,6 +22,7 @@ followJobs();
 followAccounts();
 followSettings();
 followBackups();
+followReplies();
 followHost();
 
 createRoot(document.getElementById('root') as HTMLElement).render(<App />);

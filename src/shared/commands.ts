@@ -26,6 +26,7 @@ export const COMMANDS = {
   'cancel-compaction': { label: 'Cancel compaction', menu: 'Conversation' },
   stop: { label: 'Stop', menu: 'Conversation', shortcut: 'CmdOrCtrl+.' },
   retry: { label: 'Retry', menu: 'Conversation', slash: 'retry' },
+  fork: { label: 'Fork to a new conversation', menu: 'Conversation', slash: 'fork' },
   instructions: { label: 'Instructions…', menu: 'Conversation', slash: 'instructions' },
   rename: { label: 'Rename…', menu: 'Conversation', slash: 'rename' },
   delete: { label: 'Delete…', menu: 'Conversation' },

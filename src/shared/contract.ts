@@ -116,6 +116,11 @@ export const contract = {
     retry: oc.input(conversation.extend({ entry: z.int().optional() })),
     /** Answers the conversation's failure with one of its choices, and goes on with the turn. */
     choose: oc.input(conversation.extend({ choice })),
+    /** Like `send`, but while a reply is being written the message waits, on disk, for it to end well. */
+    sendOrQueue: oc.input(conversation.extend({ text })),
+    /** Sends the first message of a queue that a stop or a failure has paused. */
+    sendQueued: oc.input(conversation),
+    unqueue: oc.input(conversation.extend({ message: z.string() })),
     stop: oc.input(conversation),
   },
 

@@ -1,5 +1,6 @@
 import type { Problem } from './errors.ts';
 import type { Effort } from './models.ts';
+import type { QueuedMessage } from './turns.ts';
 
 export interface ConversationSummary {
   id: string;
@@ -28,6 +29,7 @@ export interface Conversation extends ConversationSummary, ConversationOptions {
   waitingFor: string | null;
   /** Why the last turn ended without a whole reply. It lasts until the next turn. */
   failure: Problem | null;
+  queue: QueuedMessage[];
 }
 
 /** The next request's size by part, in tokens: what the context bar draws. */

@@ -6,6 +6,8 @@ export type EngineEvent =
   /** First on every subscription, and again when another process has written: load everything anew. */
   | { type: 'reset' }
   | { type: 'conversation'; conversation: Conversation }
+  /** A turn ended by itself, well or badly, and no queued message follows it. */
+  | { type: 'reply-ended'; conversation: Conversation }
   | { type: 'conversation-deleted'; conversation: string }
   /** The transcript and the meter of this conversation are out of date. */
   | { type: 'history'; conversation: string }

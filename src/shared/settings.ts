@@ -18,6 +18,7 @@ export const settingsSchema = z.looseObject({
   verbosity: z.enum(['low', 'medium', 'high']).optional(),
   serviceTier: z.enum(['auto', 'default', 'flex', 'priority']).optional(),
   temperature: z.number().min(0).max(2).optional(),
+  notifications: z.boolean().optional(),
   compaction: compactionSchema.optional(),
 });
 

@@ -7,8 +7,6 @@ export interface DeletionImpact {
 
 /** A message that waits for the reply before it. */
 export interface QueuedMessage {
-  id: number;
+  id: string;
   text: string;
-  /** The names of its attachments. */
-  files: string[];
 }

@@ -50,7 +50,7 @@ test('the page is sandboxed, and can neither run, load nor navigate to anything 
     image: 'refused',
     fetch: 'refused',
     clipboard: 'refused',
-    notifications: 'denied',
+    notifications: 'granted',
     outsideBundle: [404, 404],
   });
   expect(pleat.pageErrors.splice(0).join()).toMatch(/script-src.*img-src.*connect-src/s);

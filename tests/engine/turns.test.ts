@@ -114,3 +114,21 @@ test('a fork has the branch up to a turn, with its checkpoints, pins and links, 
   expect(await rig.say(fork, 'What is my dog?')).toBe('Your dog is Rex.');
   expect(outline(rig.sim.requests.at(-1))).toContain('compaction');
 });
+
+test('a queue pauses at a failure or a stop, outlasts a restart, and leaves the draft alone', async () => {
+  const rig = await startRig();
+  const conversation = await rig.create();
+  const gate = rig.sim.hold('turn', { reply: { error: { status: 400 } } });
+  for (const text of ['one', 'two', 'three']) await rig.api.chat.sendOrQueue({ conversation, text });
+  await rig.api.drafts.save({ conversation, text: 'still typing' });
+  gate.release();
+  await rig.replyEnded(conversation);
+  await rig.restart();
+  expect((await rig.api.conversations.get({ conversation })).queue).toMatchObject([{ text: 'two' }, { text: 'three' }]);
+
+  const ended = rig.next('reply-ended');
+  await rig.api.chat.sendQueued({ conversation });
+  expect((await ended).conversation.queue).toEqual([]);
+  expect(await texts(rig, conversation)).toEqual(['one', 'two', 'You said: two', 'three', 'You said: three']);
+  expect(await rig.api.drafts.get({ conversation })).toBe('still typing');
+});

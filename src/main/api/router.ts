@@ -164,6 +164,9 @@ export function createRouter(parts: Parts): EngineRouter {
       send: api.chat.send.handler(({ input }) => chat.send(input.conversation, input.text, input.replacing)),
       retry: api.chat.retry.handler(({ input }) => chat.retry(input.conversation, input.entry)),
       choose: api.chat.choose.handler(({ input }) => chat.choose(input.conversation, input.choice)),
+      sendOrQueue: api.chat.sendOrQueue.handler(({ input }) => chat.sendOrQueue(input.conversation, input.text)),
+      sendQueued: api.chat.sendQueued.handler(({ input }) => chat.sendQueued(input.conversation)),
+      unqueue: api.chat.unqueue.handler(({ input }) => chat.unqueue(input.conversation, input.message)),
       stop: api.chat.stop.handler(({ input }) => chat.stop(input.conversation)),
     },
     hooks: {

@@ -8,6 +8,7 @@ import type { Jobs } from '../compaction/jobs.ts';
 import { continueOnKey } from '../compaction/recovery.ts';
 import { restore } from '../compaction/undo.ts';
 import { discardUnfinishedForks } from '../store/fork.ts';
+import { dequeue, enqueue } from './queue.ts';
 
 const INTERRUPTED: Problem = { code: 'interrupted', message: 'Pleat was closed before the reply was complete.' };
 
@@ -39,21 +40,29 @@ export class Chat {
   }
 
   send(conversation: string, text: string, replacing?: number): void {
-    const { store, clock } = this.#services;
-    if (!text.trim()) throw new PleatError('invalid-input', 'Type a message first.');
     this.#start(conversation, () => {
-      const edited = replacing === undefined ? undefined : store.branches.get(conversation, replacing);
-      if (edited && edited.kind !== 'user')
-        throw new PleatError('invalid-input', 'Only your own messages can be edited.');
-      const item = inputMessage('user', text.toWellFormed());
-      // An edit changes the words, and keeps the files.
-      const [original] = edited ? store.entries.range(conversation, edited.depth, edited.depth) : [];
-      if (original) item.content.unshift(...attachmentsOf(original.item));
-      store.entries.add(conversation, { item, parent: edited?.parent, createdAt: clock.now() });
-      if (!edited) store.conversations.saveDraft(conversation, '');
-      if (!store.conversations.get(conversation).title)
-        store.conversations.update(conversation, { title: titleFrom(text) });
+      this.#addMessage(conversation, text, replacing);
+      if (replacing === undefined) this.#services.store.conversations.saveDraft(conversation, '');
     });
+  }
+
+  sendOrQueue(conversation: string, text: string): void {
+    const { store } = this.#services;
+    if (!this.#turns.has(conversation) || !text.trim()) return this.send(conversation, text);
+    store.write(() => {
+      enqueue(store, conversation, { text });
+      store.conversations.saveDraft(conversation, '');
+    });
+    publishConversation(this.#services, conversation);
+  }
+
+  sendQueued(conversation: string): void {
+    this.#start(conversation, () => this.#addMessage(conversation, dequeue(this.#services.store, conversation).text));
+  }
+
+  unqueue(conversation: string, message: string): void {
+    dequeue(this.#services.store, conversation, message);
+    publishConversation(this.#services, conversation);
   }
 
   /** A turn that broke off after a tool goes on from there, so that the tool does not run twice. */
@@ -128,6 +137,35 @@ export class Chat {
     await Promise.all([...this.#turns.keys()].map((conversation) => this.stop(conversation)));
   }
 
+  #addMessage(conversation: string, text: string, replacing?: number): void {
+    const { store, clock } = this.#services;
+    if (!text.trim()) throw new PleatError('invalid-input', 'Type a message first.');
+    const edited = replacing === undefined ? undefined : store.branches.get(conversation, replacing);
+    if (edited && edited.kind !== 'user')
+      throw new PleatError('invalid-input', 'Only your own messages can be edited.');
+    const item = inputMessage('user', text.toWellFormed());
+    // An edit changes the words, and keeps the files.
+    const [original] = edited ? store.entries.range(conversation, edited.depth, edited.depth) : [];
+    if (original) item.content.unshift(...attachmentsOf(original.item));
+    store.entries.add(conversation, { item, parent: edited?.parent, createdAt: clock.now() });
+    if (!store.conversations.get(conversation).title)
+      store.conversations.update(conversation, { title: titleFrom(text) });
+  }
+
+  /** Sends the next queued message if the turn ended well. Otherwise the windows hear that the replying is over. */
+  #goOn(id: string): void {
+    const { store, events } = this.#services;
+    const conversation = store.conversations.find(id);
+    if (!conversation) return;
+    if (conversation.failure || conversation.queue.length === 0)
+      return events.publish({ type: 'reply-ended', conversation });
+    try {
+      this.sendQueued(id);
+    } catch (error) {
+      this.#end(id, toProblem(error));
+    }
+  }
+
   #requireIdle(conversation: string): void {
     this.#services.store.conversations.get(conversation);
     if (this.#turns.has(conversation))
@@ -151,10 +189,12 @@ export class Chat {
         if (this.#closing.signal.aborted) return;
         turn.prepareAhead();
         writeTitle(this.#services, conversation, this.#closing.signal).catch(() => {});
+        this.#goOn(conversation);
       },
       (error: unknown) => {
         const stopped = this.#closing.signal.aborted ? INTERRUPTED : null;
         this.#end(conversation, turn.signal.aborted ? stopped : toProblem(error));
+        if (!turn.signal.aborted) this.#goOn(conversation);
       },
     );
     this.#turns.set(conversation, { turn, ended });

@@ -25,6 +25,8 @@ export function buildRows({ entries, checkpoints, compactedDepth, versionsOf, ou
     if (kind === 'output') return [];
     const text = kind === 'call' ? '' : textOf(entry.item);
     const versions = versionsOf(entry);
+    // A deleted entry shows only where it is the way to other versions.
+    if (status === 'deleted' && !versions) return [];
     if (kind === 'reasoning' && !text && !versions && status !== 'streaming') return [];
     const row: EntryRow = {
       kind: kind === 'call' ? 'tool' : kind,

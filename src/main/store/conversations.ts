@@ -2,6 +2,7 @@ import type { Conversation, ConversationSummary } from '../../shared/conversatio
 import { PleatError, type Problem } from '../../shared/errors.ts';
 import type { Sql } from './sql.ts';
 import { totalOf } from './branches.ts';
+import type { QueuedMessage } from '../../shared/turns.ts';
 
 const COLUMNS = {
   title: 'title',
@@ -15,6 +16,7 @@ const COLUMNS = {
   isReplying: 'is_replying',
   waitingFor: 'waiting_for',
   failure: 'failure',
+  queue: 'queue',
 } as const satisfies Record<Exclude<keyof Conversation, 'id'>, string>;
 
 const FIELDS = Object.entries(COLUMNS)
@@ -22,9 +24,10 @@ const FIELDS = Object.entries(COLUMNS)
   .join();
 
 export type ConversationChanges = Partial<Omit<Conversation, 'id'>>;
-type Stored<T> = Omit<T, 'isReplying' | 'recallsPastFresh' | 'failure'> & {
+type Stored<T> = Omit<T, 'queue' | 'isReplying' | 'recallsPastFresh' | 'failure'> & {
   isReplying: number;
   recallsPastFresh: number;
+  queue: string;
   failure: string | null;
 };
 
@@ -59,6 +62,7 @@ export class Conversations {
       ...row,
       isReplying: !!row.isReplying,
       recallsPastFresh: !!row.recallsPastFresh,
+      queue: JSON.parse(row.queue) as QueuedMessage[],
       failure: row.failure ? (JSON.parse(row.failure) as Problem) : null,
     };
   }

@@ -122,7 +122,7 @@ function releaseAttachments({ sql }: Store, conversation: string, { entries }: D
       'DELETE FROM attachment WHERE id = ? AND NOT EXISTS (SELECT 1 FROM attachment_use WHERE attachment = id)',
       id,
     );
-    return row ?? [];
+    return row ? [row] : [];
   });
 }
 

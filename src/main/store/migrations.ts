@@ -37,6 +37,7 @@ export const MIGRATIONS: readonly string[] = [
     is_replying INTEGER NOT NULL DEFAULT 0,
     waiting_for TEXT,
     failure TEXT,
+    queue TEXT NOT NULL DEFAULT '[]',
     source_id TEXT,
     source_title TEXT,
     instructions TEXT

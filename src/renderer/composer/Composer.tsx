@@ -10,6 +10,7 @@ import { keepFocus } from '../ui/keys.ts';
 import { useDraft } from './drafts.ts';
 import { MessageInput } from './MessageInput.tsx';
 import { submit } from './submit.ts';
+import { Queue } from '../turns/Queue.tsx';
 import './composer.css';
 
 export function Composer(): ReactNode {
@@ -18,6 +19,7 @@ export function Composer(): ReactNode {
     <div className="composer">
       <ContextBar meter={meter} />
       <div className="composer-box">
+        <Queue />
         <MessageInput />
         <div className="composer-tools">
           {meter && <ModelButton model={meter.model} />}

@@ -27,7 +27,7 @@ async function send(conversation: string | null, text: string): Promise<void> {
   isSending = true;
   try {
     if (conversation === null) enter(await startConversation(text));
-    else await engine.chat.send({ conversation, text });
+    else await engine.chat.sendOrQueue({ conversation, text });
   } catch (error) {
     restoreDraft(conversation, text);
     report(error);

@@ -12,6 +12,7 @@ import { HookSettings } from './HookSettings.tsx';
 import { changeSettings, useSettings } from './settings.ts';
 import { TextSetting } from './TextSetting.tsx';
 import './settings.css';
+import { NotificationSetting } from '../turns/NotificationSetting.tsx';
 
 const MODEL_LIST = 'settings-models';
 
@@ -98,6 +99,7 @@ function GeneralFields({ settings }: { settings: Settings }): ReactNode {
         value={settings.instructions}
         onSave={(instructions) => changeSettings(() => ({ instructions }))}
       />
+      <NotificationSetting isOn={settings.notifications ?? true} />
     </>
   );
 }

@@ -6,6 +6,7 @@ import type { OpenDialog } from '../dialogs.ts';
 import { SettingsDialog } from '../settings/SettingsDialog.tsx';
 import { ExportDialog } from '../transfer/ExportDialog.tsx';
 import { RestoreDialog } from '../transfer/RestoreDialog.tsx';
+import { DeleteTurnDialog } from '../turns/DeleteTurnDialog.tsx';
 
 const CONVERSATION_DIALOGS = { rename: RenameDialog, delete: DeleteDialog, summary: SummaryDialog, fresh: FreshDialog };
 
@@ -14,6 +15,7 @@ export function Dialogs({ dialog }: { dialog: Exclude<OpenDialog, { name: 'searc
   if (dialog.name === 'instructions') return <InstructionsDialog />;
   if (dialog.name === 'checkpoint')
     return <CheckpointDialog conversation={dialog.conversation} checkpoint={dialog.checkpoint} />;
+  if (dialog.name === 'delete-turn') return <DeleteTurnDialog {...dialog} />;
   if (dialog.name === 'export') return <ExportDialog />;
   if (dialog.name === 'restore') return <RestoreDialog />;
   const Dialog = CONVERSATION_DIALOGS[dialog.name];

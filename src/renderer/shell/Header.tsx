@@ -9,7 +9,7 @@ import { MenuButton } from '../ui/MenuButton.tsx';
 import { Switch } from '../ui/Switch.tsx';
 import { itemOf } from './menu-items.ts';
 
-const MENU: CommandId[] = ['compact', 'summarize', 'fresh', 'instructions', 'rename', 'export', 'delete'];
+const MENU: CommandId[] = ['compact', 'summarize', 'fresh', 'instructions', 'rename', 'fork', 'export', 'delete'];
 
 export function Header(): ReactNode {
   const conversation = useCurrent((current) => current.conversation);

@@ -5,6 +5,7 @@ import { JobToast } from '../compaction/JobToast.tsx';
 import { ImportToast } from '../transfer/ImportToast.tsx';
 import { dismissNotice, useNotices } from '../ui/notices.ts';
 import { Toast } from '../ui/Toast.tsx';
+import { Button } from '../ui/Button.tsx';
 
 export function Toasts(): ReactNode {
   const jobs = useJobs();
@@ -24,6 +25,16 @@ export function Toasts(): ReactNode {
         >
           <p>{notice.text}</p>
           {notice.detail && <p className="toast-detail">{notice.detail}</p>}
+          {notice.action && (
+            <Button
+              onClick={() => {
+                dismissNotice(notice);
+                notice.action?.run();
+              }}
+            >
+              {notice.action.label}
+            </Button>
+          )}
         </Toast>
       ))}
     </section>

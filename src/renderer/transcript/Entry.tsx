@@ -14,6 +14,7 @@ import { Editor, startEditing, useIsEditing } from './Editor.tsx';
 import { Foreign } from './Foreign.tsx';
 import { useIsOpen } from './reveal.ts';
 import { Tool } from './Tool.tsx';
+import { TurnMenu } from '../turns/TurnMenu.tsx';
 
 /** A message past twice either of these is clamped to them, so that Show more always has much to show. */
 const CLAMP_LENGTH = 750;
@@ -148,6 +149,7 @@ function Foot({ conversation, row, canRetry }: RowProps & { canRetry: boolean })
         {!row.isCompacted && (
           <IconButton icon={FoldVertical} label="Compact up to here" {...preview} onClick={compact} />
         )}
+        <TurnMenu conversation={conversation} row={row} />
       </div>
     </>
   );

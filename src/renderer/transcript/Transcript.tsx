@@ -11,6 +11,7 @@ import { pagesOf, showPages } from './pages.ts';
 import { revealEntry, useRevealed } from './reveal.ts';
 import { keyOf } from './rows.ts';
 import { Scrolling } from './scrolling.ts';
+import { QuoteSelection } from '../turns/QuoteSelection.tsx';
 import './transcript.css';
 
 const HIGHLIGHT_MS = 4000;
@@ -101,6 +102,7 @@ export function Transcript({ conversation }: Props): ReactNode {
       <div className="visually-hidden" aria-live="polite">
         {conversation.isReplying ? 'Replying' : hasReplied && 'The reply has ended'}
       </div>
+      <QuoteSelection />
       <div className="transcript-overlay">
         {problem && <ProblemNotice problem={problem} onRetry={() => pages.load('reload')} />}
         {isAway && (

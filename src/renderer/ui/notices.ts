@@ -5,6 +5,7 @@ export interface Notice {
   text: string;
   detail?: string;
   isError: boolean;
+  action?: { label: string; run: () => void };
 }
 
 const NOTICE_MS = 4000;
@@ -18,10 +19,10 @@ export function report(error: unknown): void {
 }
 
 /** Shows a line for a few seconds. */
-export function notify(text: string): void {
-  const notice = { text, isError: false };
+export function notify(text: string, { action, ms = NOTICE_MS }: Pick<Notice, 'action'> & { ms?: number } = {}): void {
+  const notice = { text, action, isError: false };
   show(notice);
-  setTimeout(() => dismissNotice(notice), NOTICE_MS);
+  setTimeout(() => dismissNotice(notice), ms);
 }
 
 export function dismissNotice(notice: Notice): void {

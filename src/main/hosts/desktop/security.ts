@@ -2,7 +2,7 @@ import { app, type IpcMainEvent, session, shell, type WebContents } from 'electr
 import { PAGE_URL } from './scheme.ts';
 
 const EXTERNAL_PROTOCOLS = new Set(['http:', 'https:', 'mailto:']);
-const COPY_PERMISSION = 'clipboard-sanitized-write';
+const PERMISSIONS = new Set(['clipboard-sanitized-write', 'notifications']);
 
 export function isFromOurPage({ sender, senderFrame }: IpcMainEvent): boolean {
   return senderFrame === sender.mainFrame && senderFrame.url.startsWith(PAGE_URL);
@@ -10,8 +10,8 @@ export function isFromOurPage({ sender, senderFrame }: IpcMainEvent): boolean {
 
 export function hardenSession(): void {
   const { defaultSession } = session;
-  defaultSession.setPermissionCheckHandler((_contents, permission) => permission === COPY_PERMISSION);
-  defaultSession.setPermissionRequestHandler((_contents, permission, grant) => grant(permission === COPY_PERMISSION));
+  defaultSession.setPermissionCheckHandler((_contents, permission) => PERMISSIONS.has(permission));
+  defaultSession.setPermissionRequestHandler((_contents, permission, grant) => grant(PERMISSIONS.has(permission)));
   // With a language set, Chromium downloads its dictionary from Google.
   defaultSession.setSpellCheckerLanguages([]);
   defaultSession.setSpellCheckerEnabled(false);

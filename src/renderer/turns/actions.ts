@@ -1,0 +1,28 @@
+import { UNDO_DELETE_MS } from '../../shared/limits.ts';
+import { insertIntoDraft } from '../composer/drafts.ts';
+import { openConversation } from '../conversations/current.ts';
+import { openDialog } from '../dialogs.ts';
+import { engine } from '../engine.ts';
+import { notify, report } from '../ui/notices.ts';
+
+export function quote(text: string): void {
+  insertIntoDraft(`${text.trim().replace(/^/gm, '> ')}\n\n`);
+}
+
+export async function fork(conversation: string, entry?: number): Promise<void> {
+  openConversation(await engine.turns.fork({ conversation, entry }));
+}
+
+export async function deleteTurn(conversation: string, entry: number): Promise<void> {
+  await engine.turns.delete({ conversation, entry });
+  const run = (): void => void engine.turns.undoDelete({ conversation }).catch(report);
+  // A little short of the engine's limit, so that the button never outlives it.
+  notify('Turn deleted.', { action: { label: 'Undo', run }, ms: UNDO_DELETE_MS - 1000 });
+}
+
+/** Asks first only when more than the turn would go. */
+export async function askToDeleteTurn(conversation: string, entry: number): Promise<void> {
+  const impact = await engine.turns.impact({ conversation, entry });
+  if (Object.values(impact).some(Boolean)) openDialog({ name: 'delete-turn', conversation, entry, impact });
+  else await deleteTurn(conversation, entry);
+}
