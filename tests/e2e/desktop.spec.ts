@@ -39,6 +39,9 @@ test('the page is sandboxed, and can neither run, load nor navigate to anything 
       image: await outcome(image.decode()),
       fetch: await outcome(fetch(origin, { mode: 'no-cors' })),
       clipboard: await outcome(navigator.clipboard.readText()),
+      location: await outcome(
+        new Promise((resolve, reject) => navigator.geolocation.getCurrentPosition(resolve, reject)),
+      ),
       notifications: await Notification.requestPermission(),
       outsideBundle: await Promise.all(
         ['/../main/cli.js', '/..%2Fmain%2Fcli.js'].map(async (path) => (await fetch(path)).status),
@@ -50,6 +53,7 @@ test('the page is sandboxed, and can neither run, load nor navigate to anything 
     image: 'refused',
     fetch: 'refused',
     clipboard: 'refused',
+    location: 'refused',
     notifications: 'granted',
     outsideBundle: [404, 404],
   });
