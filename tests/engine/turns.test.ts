@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { inputMessage } from '../../src/main/history/items.ts';
 import { exportJson } from '../../src/main/transfer/export-json.ts';
 import { exportMarkdown } from '../../src/main/transfer/export-markdown.ts';
-import { UNDO_DELETE_MS } from '../../src/shared/limits.ts';
+import { UNDO_LAPSE_MS } from '../../src/shared/limits.ts';
 import { WINDOW, kinds, words } from './lifecycle.ts';
 import { type Rig, outline, startRig } from './rig.ts';
 
@@ -39,7 +39,7 @@ test('E4: after a warning, a deleted turn is in no later request, search result,
   expect(exported.join('')).not.toContain('xylophone');
   expect(rig.store.conversations.overview()[0].messages).toBe(8);
 
-  rig.clock.advance(UNDO_DELETE_MS);
+  rig.clock.advance(UNDO_LAPSE_MS);
   await expect(rig.api.turns.undoDelete({ conversation })).rejects.toMatchObject({ data: { code: 'not-found' } });
   expect(rig.disk()).not.toContain('xylophone');
 });

@@ -1,5 +1,5 @@
 import { PleatError } from '../../shared/errors.ts';
-import { UNDO_DELETE_MS } from '../../shared/limits.ts';
+import { UNDO_LAPSE_MS } from '../../shared/limits.ts';
 import type { DeletionImpact } from '../../shared/turns.ts';
 import type { Jobs } from '../compaction/jobs.ts';
 import { type EntryItem, textOf } from '../history/items.ts';
@@ -44,7 +44,7 @@ export class Deleting {
       store.conversations.update(conversation, { failure: null, title: isQuotedInTitle ? '' : undefined });
     });
     this.#undos.get(conversation)?.callOff();
-    const callOff = clock.after(UNDO_DELETE_MS, () => {
+    const callOff = clock.after(UNDO_LAPSE_MS, () => {
       this.#undos.delete(conversation);
       store.sql.clearLog();
     });

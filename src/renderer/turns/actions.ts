@@ -1,4 +1,4 @@
-import { UNDO_DELETE_MS } from '../../shared/limits.ts';
+import { UNDO_LAPSE_MS } from '../../shared/limits.ts';
 import { insertIntoDraft } from '../composer/drafts.ts';
 import { openConversation } from '../conversations/current.ts';
 import { openDialog } from '../dialogs.ts';
@@ -17,7 +17,7 @@ export async function deleteTurn(conversation: string, entry: number): Promise<v
   await engine.turns.delete({ conversation, entry });
   const run = (): void => void engine.turns.undoDelete({ conversation }).catch(report);
   // A little short of the engine's limit, so that the button never outlives it.
-  notify('Turn deleted.', { action: { label: 'Undo', run }, ms: UNDO_DELETE_MS - 1000 });
+  notify('Turn deleted.', { action: { label: 'Undo', run }, ms: UNDO_LAPSE_MS - 1000 });
 }
 
 /** Asks first only when more than the turn would go. */
