@@ -81,7 +81,15 @@ function copyWhatHangsOn(store: Store, from: string, to: string, copies: Map<num
     const checkpoint = checkpoints.get(id);
     const anchor = checkpoint && copies.get(checkpoint.anchor);
     if (anchor)
-      copied.set(id, checkpoints.add(to, { ...checkpoint, anchor, previous: copied.get(checkpoint.previous) ?? null }));
+      copied.set(
+        id,
+        checkpoints.add(to, {
+          ...checkpoint,
+          anchor,
+          previous: copied.get(checkpoint.previous) ?? null,
+          edits: copied.get(checkpoint.edits ?? null) ?? null,
+        }),
+      );
   }
   for (const pin of pins.list(from)) {
     const entry = pin.entry === null ? null : copies.get(pin.entry);
