@@ -1,10 +1,14 @@
-import type { CommandId } from '../shared/commands.ts';
+import type { Theme } from '../shared/appearance.ts';
+import { type Command, type CommandId, COMMANDS } from '../shared/commands.ts';
 import type { Conversation } from '../shared/conversations.ts';
 import { runningJob, useJobs } from './compaction/jobs.ts';
 import { showTab, togglePanel, usePanel } from './context/panel.ts';
 import { changeCurrent, openConversation, useCurrent } from './conversations/current.ts';
 import { openDialog, type SearchScope, useDialog } from './dialogs.ts';
-import { engine } from './engine.ts';
+import { engine, isDesktop } from './engine.ts';
+import { togglePalette } from './palette/palette.ts';
+import { useSettings } from './settings/settings.ts';
+import { currentAppearance, setTheme, setZoom, stepZoom } from './shell/appearance.ts';
 import { backUp } from './transfer/backups.ts';
 import { chooseImport } from './transfer/imports.ts';
 import { notify, report } from './ui/notices.ts';
@@ -79,9 +83,23 @@ const HANDLERS: Record<CommandId, Handler> = {
     isChecked: isExpanded,
   },
   'toggle-panel': { ...inConversation(togglePanel), isChecked: () => usePanel.getState().isOpen },
+  palette: { run: togglePalette, obstacle: () => useDialog.getState() && 'Close the dialog first.' },
+  'theme-system': choosingTheme('system'),
+  'theme-light': choosingTheme('light'),
+  'theme-dark': choosingTheme('dark'),
+  'zoom-in': { run: () => stepZoom('in') },
+  'zoom-out': { run: () => stepZoom('out') },
+  'zoom-reset': { run: () => setZoom(100) },
+  shortcuts: {
+    run: () => openDialog({ name: 'shortcuts' }),
+    obstacle: () => ((useDialog.getState()?.name ?? 'shortcuts') === 'shortcuts' ? null : 'Close the dialog first.'),
+  },
 };
 
-export const COMMAND_IDS = Object.keys(HANDLERS) as CommandId[];
+/** Those that this host has, in the table's order. */
+export const COMMAND_IDS = (Object.entries(COMMANDS) as [CommandId, Command][])
+  .filter(([, { isDesktopOnly }]) => isDesktop || !isDesktopOnly)
+  .map(([id]) => id);
 
 /** Runs a command on the open conversation. What stops it is shown to the user. */
 export function runCommand(id: CommandId): void {
@@ -115,7 +133,9 @@ export function isChecked(id: CommandId): boolean {
 
 /** Calls the listener whenever `isEnabled` or `isChecked` may have a new answer. */
 export function onCommandsChange(listener: () => void): () => void {
-  const subscriptions = [useCurrent, useJobs, useDialog, usePanel].map((store) => store.subscribe(listener));
+  const subscriptions = [useCurrent, useJobs, useDialog, useSettings, usePanel].map((store) =>
+    store.subscribe(listener),
+  );
   return () => subscriptions.forEach((unsubscribe) => unsubscribe());
 }
 
@@ -147,6 +167,10 @@ function searching(scope: SearchScope): Handler {
     run: (query) => openDialog({ name: 'search', scope, query }),
     obstacle: () => ((useDialog.getState()?.name ?? 'search') === 'search' ? null : 'Close the dialog first.'),
   };
+}
+
+function choosingTheme(theme: Theme): Handler {
+  return { run: () => setTheme(theme), isChecked: () => currentAppearance().theme === theme };
 }
 
 function isExpanded(): boolean {

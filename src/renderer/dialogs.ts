@@ -2,13 +2,14 @@ import { create } from 'zustand';
 import type { ConversationSummary } from '../shared/conversations.ts';
 import type { DeletionImpact } from '../shared/turns.ts';
 
-export type SettingsSection = 'general' | 'compaction' | 'hooks' | 'accounts' | 'data';
+export type SettingsSection = 'general' | 'appearance' | 'compaction' | 'hooks' | 'accounts' | 'data';
 
 export type SearchScope = 'all' | 'conversation';
 
 export type OpenDialog =
   | { name: 'search'; scope: SearchScope; query?: string }
   | { name: 'settings'; section: SettingsSection }
+  | { name: 'shortcuts' }
   | { name: 'instructions' }
   | { name: 'delete-turn'; conversation: string; entry: number; impact: DeletionImpact }
   | { name: 'export' }

@@ -6,6 +6,8 @@ import { followDrafts } from './composer/drafts.ts';
 import { followRoute, useCurrent } from './conversations/current.ts';
 import { followSettings } from './settings/settings.ts';
 import { App } from './shell/App.tsx';
+import { followAppearance } from './shell/appearance.ts';
+import { Boundary } from './shell/Boundary.tsx';
 import { followHost } from './shell/host.ts';
 import { followList } from './sidebar/list.ts';
 import { prefetchTranscript } from './transcript/pages.ts';
@@ -20,12 +22,17 @@ followDrafts();
 followList();
 followJobs();
 followAccounts();
+followAppearance();
 followSettings();
 followBackups();
 followReplies();
 followHost();
 
-createRoot(document.getElementById('root') as HTMLElement).render(<App />);
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <Boundary subject="This window">
+    <App />
+  </Boundary>,
+);
 
 function prefetchCurrent(): void {
   const { id } = useCurrent.getState();

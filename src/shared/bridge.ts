@@ -1,3 +1,4 @@
+import type { Appearance } from './appearance.ts';
 import type { CommandId } from './commands.ts';
 
 /**
@@ -21,6 +22,16 @@ export interface MenuMessage {
   type: 'pleat:menu';
   disabled: CommandId[];
   checked: CommandId[];
+}
+
+/** Desktop only: posted to the page's window when the context menu asks for the selection to be quoted. */
+export interface QuoteMessage {
+  type: 'pleat:quote';
+}
+
+/** Desktop only: the page posts this to its own window so that the frame and the zoom follow the settings. */
+export interface AppearanceMessage extends Appearance {
+  type: 'pleat:appearance';
 }
 
 /** Desktop only: the name on `window` of what the preload offers. */

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { THEMES, ZOOM_RANGE } from './appearance.ts';
 import { STRATEGIES } from './compaction.ts';
 import type { Problem } from './errors.ts';
 
@@ -19,6 +20,9 @@ export const settingsSchema = z.looseObject({
   serviceTier: z.enum(['auto', 'default', 'flex', 'priority']).optional(),
   temperature: z.number().min(0).max(2).optional(),
   notifications: z.boolean().optional(),
+  theme: z.enum(THEMES).optional(),
+  /** In percent. */
+  zoom: z.int().min(ZOOM_RANGE.least).max(ZOOM_RANGE.most).optional(),
   compaction: compactionSchema.optional(),
 });
 

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { Client } from '../../shared/contract.ts';
 import type { Conversation, ConversationOptions, ConversationSummary } from '../../shared/conversations.ts';
 import { engine, onEngineEvent, problemOf } from '../engine.ts';
-import { report } from '../ui/notices.ts';
+import { notify, report } from '../ui/notices.ts';
 
 type Changes = Parameters<Client['conversations']['update']>[0]['changes'];
 
@@ -87,8 +87,9 @@ async function load(): Promise<void> {
   try {
     show(await engine.conversations.get({ conversation: id }));
   } catch (error) {
-    if (problemOf(error).code === 'not-found') leave(id);
-    else report(error);
+    if (problemOf(error).code !== 'not-found') return report(error);
+    if (id === useCurrent.getState().id) notify('That conversation is no longer here. It may have been deleted.');
+    leave(id);
   }
 }
 

@@ -8,6 +8,7 @@ import { useCatalogue } from '../models/catalogue.ts';
 import { DataSettings } from '../transfer/DataSettings.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { FormProblem } from '../ui/Form.tsx';
+import { AppearanceFields } from './AppearanceFields.tsx';
 import { HookSettings } from './HookSettings.tsx';
 import { changeSettings, useSettings } from './settings.ts';
 import { TextSetting } from './TextSetting.tsx';
@@ -16,8 +17,9 @@ import { NotificationSetting } from '../turns/NotificationSetting.tsx';
 
 const MODEL_LIST = 'settings-models';
 
-const SECTIONS: Record<SettingsSection, { label: string; content: ReactNode }> = {
+export const SECTIONS: Record<SettingsSection, { label: string; content: ReactNode }> = {
   general: { label: 'General', content: <FileSettings Fields={GeneralFields} /> },
+  appearance: { label: 'Appearance', content: <FileSettings Fields={AppearanceFields} /> },
   compaction: {
     label: 'Compaction',
     content: <FileSettings Fields={(props) => <CompactionFields {...props} modelList={MODEL_LIST} />} />,

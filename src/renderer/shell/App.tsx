@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { useAccounts } from '../accounts/accounts.ts';
 import { Composer } from '../composer/Composer.tsx';
-import { usePanel } from '../context/panel.ts';
+import { togglePanel, usePanel } from '../context/panel.ts';
 import { useCurrent } from '../conversations/current.ts';
-import { useDialog } from '../dialogs.ts';
+import { closeDialog, useDialog } from '../dialogs.ts';
+import { closePalette, usePalette } from '../palette/palette.ts';
 import { useList } from '../sidebar/list.ts';
 import { Sidebar } from '../sidebar/Sidebar.tsx';
 import { Transcript } from '../transcript/Transcript.tsx';
@@ -12,17 +13,23 @@ import { ImportButton } from '../transfer/ImportButton.tsx';
 import { deferred } from '../ui/deferred.tsx';
 import { Logo } from '../ui/Logo.tsx';
 import { Banners } from './Banners.tsx';
+import { Boundary } from './Boundary.tsx';
 import { Header } from './Header.tsx';
+import { Skeleton } from './Skeleton.tsx';
 import { Toasts } from './Toasts.tsx';
 import './shell.css';
 
 const FirstRun = deferred(async () => (await import('../accounts/FirstRun.tsx')).FirstRun);
 const ContextPanel = deferred(async () => (await import('../context/ContextPanel.tsx')).ContextPanel);
 const SearchDialog = deferred(async () => (await import('../search/SearchDialog.tsx')).SearchDialog);
+const PaletteDialog = deferred(async () => (await import('../palette/PaletteDialog.tsx')).PaletteDialog);
 const Dialogs = deferred(async () => (await import('./Dialogs.tsx')).Dialogs);
 
 export function App(): ReactNode {
   const screen = useScreen();
+  const id = useCurrent((current) => current.id);
+  const hasDialog = useDialog((dialog) => dialog !== null);
+  const isPaletteOpen = usePalette();
   const isPanelOpen = usePanel(({ isOpen }) => isOpen);
   return (
     <div className="app">
@@ -31,14 +38,32 @@ export function App(): ReactNode {
         <Banners isFirstRun={screen === 'first-run'} />
         {screen === 'chat' && <Header />}
         <div className="stage">
-          {screen === 'chat' && <Reading />}
+          {screen === null && <Skeleton />}
+          {screen === 'chat' && (
+            <Boundary key={id} subject="This conversation">
+              <Reading />
+            </Boundary>
+          )}
           {screen === 'first-run' && <FirstRun />}
           <Toasts />
         </div>
         {screen === 'chat' && <Composer />}
       </main>
-      {isPanelOpen && <ContextPanel />}
-      <OpenDialog />
+      {isPanelOpen && (
+        <Boundary subject="The context panel" onClose={togglePanel}>
+          <ContextPanel />
+        </Boundary>
+      )}
+      {hasDialog && (
+        <Boundary subject="The dialog" onClose={closeDialog}>
+          <OpenDialog />
+        </Boundary>
+      )}
+      {isPaletteOpen && (
+        <Boundary subject="The palette" onClose={closePalette}>
+          <PaletteDialog />
+        </Boundary>
+      )}
       <DropTarget />
     </div>
   );
@@ -55,7 +80,7 @@ function useScreen(): 'chat' | 'first-run' | null {
 
 function Reading(): ReactNode {
   const { id, conversation } = useCurrent();
-  if (id !== null) return conversation && <Transcript conversation={conversation} />;
+  if (id !== null) return conversation ? <Transcript conversation={conversation} /> : <Skeleton />;
   return (
     <div className="empty">
       <Logo size={40} />

@@ -1,5 +1,5 @@
 import { X } from 'lucide-react';
-import { type ReactNode, useEffect, useState } from 'react';
+import { type ReactNode, useEffect, useState, useSyncExternalStore } from 'react';
 import { ENVIRONMENT_ACCOUNT } from '../../shared/accounts.ts';
 import { useAccounts } from '../accounts/accounts.ts';
 import { optionsOf, useCurrent } from '../conversations/current.ts';
@@ -7,6 +7,7 @@ import { openDialog } from '../dialogs.ts';
 import { engine, useConnection } from '../engine.ts';
 import { useSettings } from '../settings/settings.ts';
 import { Button } from '../ui/Button.tsx';
+import { useLoadFailures } from '../ui/deferred.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 
 export function Banners({ isFirstRun }: { isFirstRun: boolean }): ReactNode {
@@ -20,6 +21,8 @@ export function Banners({ isFirstRun }: { isFirstRun: boolean }): ReactNode {
           Trying again. If you restarted it, open the new address that it printed.
         </Banner>
       )}
+      {!isLost && <LoadFailureBanner />}
+      <OfflineBanner />
       {problem && (
         <Banner tone="warning">
           {problem.message}
@@ -43,6 +46,43 @@ function DemoBanner(): ReactNode {
         Replies come from a simulator on this computer, not from a model. Nothing here is kept.
       </Banner>
     )
+  );
+}
+
+function LoadFailureBanner(): ReactNode {
+  return (
+    useLoadFailures() > 0 && (
+      <Banner
+        tone="warning"
+        title="Part of Pleat did not load."
+        action={<Button onClick={() => location.reload()}>Reload</Button>}
+      >
+        Reloading keeps your draft.
+      </Banner>
+    )
+  );
+}
+
+function onNetworkChange(listener: () => void): () => void {
+  const listening = new AbortController();
+  for (const type of ['online', 'offline']) addEventListener(type, listener, { signal: listening.signal });
+  return () => listening.abort();
+}
+
+/** It only informs. Sending stays possible, as the model may be on this computer. */
+function OfflineBanner(): ReactNode {
+  const isOnline = useSyncExternalStore(onNetworkChange, () => navigator.onLine);
+  const [isDismissed, setDismissed] = useState(false);
+  if (isOnline && isDismissed) setDismissed(false);
+  if (isOnline || isDismissed) return null;
+  return (
+    <Banner
+      tone="quiet"
+      title="Offline."
+      action={<IconButton icon={X} label="Hide the offline notice" onClick={() => setDismissed(true)} />}
+    >
+      Reading, search and models on this computer still work.
+    </Banner>
   );
 }
 
@@ -91,7 +131,7 @@ function AccountBanner(): ReactNode {
 }
 
 interface Props {
-  tone: 'info' | 'warning';
+  tone: 'quiet' | 'info' | 'warning';
   title?: string;
   action?: ReactNode;
   children: ReactNode;

@@ -3,6 +3,7 @@ import { CheckpointDialog } from '../compaction/CheckpointDialog.tsx';
 import { FreshDialog, SummaryDialog } from '../compaction/CompactionDialogs.tsx';
 import { DeleteDialog, InstructionsDialog, RenameDialog } from '../conversations/ConversationDialogs.tsx';
 import type { OpenDialog } from '../dialogs.ts';
+import { ShortcutsDialog } from '../palette/ShortcutsDialog.tsx';
 import { SettingsDialog } from '../settings/SettingsDialog.tsx';
 import { ExportDialog } from '../transfer/ExportDialog.tsx';
 import { RestoreDialog } from '../transfer/RestoreDialog.tsx';
@@ -12,6 +13,7 @@ const CONVERSATION_DIALOGS = { rename: RenameDialog, delete: DeleteDialog, summa
 
 export function Dialogs({ dialog }: { dialog: Exclude<OpenDialog, { name: 'search' }> }): ReactNode {
   if (dialog.name === 'settings') return <SettingsDialog section={dialog.section} />;
+  if (dialog.name === 'shortcuts') return <ShortcutsDialog />;
   if (dialog.name === 'instructions') return <InstructionsDialog />;
   if (dialog.name === 'checkpoint')
     return <CheckpointDialog conversation={dialog.conversation} checkpoint={dialog.checkpoint} />;

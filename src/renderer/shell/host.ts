@@ -1,17 +1,32 @@
-import type { CommandMessage, MenuMessage } from '../../shared/bridge.ts';
+import type { CommandMessage, MenuMessage, QuoteMessage } from '../../shared/bridge.ts';
 import { COMMAND_IDS, isChecked, isEnabled, onCommandsChange, runCommand } from '../commands.ts';
+import { insertIntoDraft } from '../composer/drafts.ts';
+import { useCurrent } from '../conversations/current.ts';
+import { closeDialog, useDialog } from '../dialogs.ts';
 import { isDesktop } from '../engine.ts';
+import { closePalette } from '../palette/palette.ts';
+import { useLoadFailures } from '../ui/deferred.tsx';
 import { matchesShortcut } from './shortcuts.ts';
 
 /** On the desktop the native menu owns the shortcuts. In a browser the page does. */
 export function followHost(): void {
   if (isDesktop) followNativeMenu();
   else addEventListener('keydown', runShortcut);
+  // A shortcut pressed in the palette leads elsewhere.
+  useDialog.subscribe(closePalette);
+  useCurrent.subscribe(({ id }, before) => id !== before.id && closePalette());
+  // A dialog whose code did not load cannot be seen, and would stand in the way of other commands.
+  useLoadFailures.subscribe(() => {
+    closeDialog();
+    closePalette();
+  });
 }
 
 function followNativeMenu(): void {
-  addEventListener('message', ({ source, data }: MessageEvent<CommandMessage | MenuMessage>) => {
-    if (source === window && data.type === 'pleat:command') runCommand(data.command);
+  addEventListener('message', ({ source, data }: MessageEvent<CommandMessage | QuoteMessage | MenuMessage>) => {
+    if (source !== window) return;
+    if (data.type === 'pleat:command') runCommand(data.command);
+    if (data.type === 'pleat:quote') insertIntoDraft(`${String(getSelection()).trim().replace(/^/gm, '> ')}\n\n`);
   });
 
   let posted = '';
@@ -30,6 +45,7 @@ function followNativeMenu(): void {
 }
 
 function runShortcut(event: KeyboardEvent): void {
+  if (event.defaultPrevented || event.isComposing) return;
   const id = COMMAND_IDS.find((candidate) => matchesShortcut(event, candidate));
   if (!id) return;
   event.preventDefault();

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
-import { BrowserWindow, nativeTheme } from 'electron';
+import { BrowserWindow } from 'electron';
 import { APP_FOLDER } from '../installation.ts';
+import { backgroundColor, zoomFactor } from './appearance.ts';
 import { PAGE_URL } from './scheme.ts';
 import { MINIMUM_SIZE, nextPlacement, rememberPlacement } from './window-placement.ts';
 
@@ -12,10 +13,10 @@ export function openWindow(route = ''): void {
     minHeight: MINIMUM_SIZE.height,
     title: 'Pleat',
     icon: join(APP_FOLDER, 'build/icon.png'),
-    // The page's own background, so that nothing flashes before its first paint.
-    backgroundColor: nativeTheme.shouldUseDarkColors ? '#161618' : '#fbfaf8',
+    backgroundColor: backgroundColor(),
     webPreferences: {
       preload: join(APP_FOLDER, 'out/preload/index.cjs'),
+      zoomFactor: zoomFactor(),
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,

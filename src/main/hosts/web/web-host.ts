@@ -1,7 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { createServer, type Server, STATUS_CODES } from 'node:http';
+import { readFile } from 'node:fs/promises';
+import { createServer, type Server, type ServerResponse, STATUS_CODES } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import { RPCHandler } from '@orpc/server/ws';
 import sirv from 'sirv';
 import { WebSocketServer } from 'ws';
@@ -10,6 +12,7 @@ import { PleatError } from '../../../shared/errors.ts';
 import { startEngine } from '../../engine.ts';
 import { RENDERER_FOLDER, VERSION } from '../installation.ts';
 import { PAGE_HEADERS } from '../page-headers.ts';
+import { savedAppearance } from '../saved-appearance.ts';
 import { findRefusal, isAsset } from './admission.ts';
 
 export interface WebHost {
@@ -31,7 +34,8 @@ export async function startWebHost(dataFolder: string, port: number): Promise<We
     const refusal = findRefusal(request, isAsset(request) ? null : token);
     if (refusal) return void response.writeHead(refusal.status, { 'Content-Type': 'text/plain' }).end(refusal.reason);
     response.setHeader('Cache-Control', isAsset(request) ? 'max-age=31536000, immutable' : 'no-store');
-    serveFile(request, response);
+    if (request.url?.startsWith('/?')) servePage(response, dataFolder);
+    else serveFile(request, response);
   });
 
   server.on('upgrade', (request, socket, head) => {
@@ -58,6 +62,15 @@ export async function startWebHost(dataFolder: string, port: number): Promise<We
     const message = `Port ${port} is taken or not allowed. Choose another, or leave out --port.`;
     throw new PleatError('invalid-input', message, String(error));
   }
+}
+
+/** The theme is in the page itself, so that its first paint is already right. */
+function servePage(response: ServerResponse, dataFolder: string): void {
+  const root = `<html data-theme="${savedAppearance(dataFolder).theme}"`;
+  readFile(join(RENDERER_FOLDER, 'index.html'), 'utf8').then(
+    (page) => response.writeHead(200, { 'Content-Type': 'text/html' }).end(page.replace('<html', root)),
+    () => response.writeHead(404).end(),
+  );
 }
 
 async function listen(server: Server, port: number): Promise<number> {
