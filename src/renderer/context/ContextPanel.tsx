@@ -14,7 +14,6 @@ const TABS: Record<PanelTab, ComponentType<{ conversation: string }>> = { Inspec
 export function ContextPanel(): ReactNode {
   const id = useCurrent(({ conversation }) => conversation?.id);
   const shown = usePanel(({ tab }) => tab);
-  const tab = usePanel((panel) => panel.tab);
   const tabs = Object.entries(TABS);
   if (!id) return null;
   return (

@@ -3,7 +3,9 @@ import { persist } from 'zustand/middleware';
 
 export type PanelTab = 'Inspector' | 'Pins' | 'History';
 
-export const usePanel = create(() => ({ isOpen: false, tab: 'Inspector' as PanelTab }));
+export const usePanel = create(
+  persist(() => ({ isOpen: false, tab: 'Inspector' as PanelTab }), { name: 'pleat:panel' }),
+);
 
 export function togglePanel(): void {
   usePanel.setState(({ isOpen }) => ({ isOpen: !isOpen }));

@@ -1,10 +1,10 @@
 import type { CommandMessage, MenuMessage, QuoteMessage } from '../../shared/bridge.ts';
 import { COMMAND_IDS, isChecked, isEnabled, onCommandsChange, runCommand } from '../commands.ts';
-import { insertIntoDraft } from '../composer/drafts.ts';
 import { useCurrent } from '../conversations/current.ts';
 import { closeDialog, useDialog } from '../dialogs.ts';
 import { isDesktop } from '../engine.ts';
 import { closePalette } from '../palette/palette.ts';
+import { quote } from '../turns/actions.ts';
 import { useLoadFailures } from '../ui/deferred.tsx';
 import { matchesShortcut } from './shortcuts.ts';
 
@@ -26,7 +26,7 @@ function followNativeMenu(): void {
   addEventListener('message', ({ source, data }: MessageEvent<CommandMessage | QuoteMessage | MenuMessage>) => {
     if (source !== window) return;
     if (data.type === 'pleat:command') runCommand(data.command);
-    if (data.type === 'pleat:quote') insertIntoDraft(`${String(getSelection()).trim().replace(/^/gm, '> ')}\n\n`);
+    if (data.type === 'pleat:quote') quote(String(getSelection()));
   });
 
   let posted = '';
