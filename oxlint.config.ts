@@ -2,7 +2,7 @@ import { defineConfig, type OxlintOverride } from 'oxlint';
 
 /** The parts of src/main. Each may import only those after it. */
 const LAYERS =
-  'hosts/ engine.ts api/ chat/ compaction/ transfer/ tools/ search/ accounts/ provider/ store/ history/ settings/'.split(
+  'hosts/ engine.ts api/ chat/ compaction/ files/ transfer/ tools/ search/ accounts/ provider/ store/ history/ settings/'.split(
     ' ',
   );
 

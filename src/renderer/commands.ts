@@ -28,6 +28,7 @@ const HANDLERS: Record<CommandId, Handler> = {
     run: () => openConversation(null),
     obstacle: () => useDialog.getState() && 'Close the dialog first.',
   },
+  attach: { run: chooseFiles },
   import: { run: () => chooseImport('files') },
   'import-folder': { run: () => chooseImport('folder') },
   export: { run: () => openDialog({ name: 'export' }) },

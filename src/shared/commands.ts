@@ -25,6 +25,8 @@ export const COMMANDS = {
     webShortcut: 'CmdOrCtrl+Alt+N',
     slash: 'new',
   },
+  // A page may open the file chooser only on a key or a click of its own, so the native menu cannot offer this.
+  attach: { label: 'Attach files…', slash: 'attach' },
   import: { label: 'Import…', menu: 'File', startsGroup: true, slash: 'import' },
   'import-folder': { label: 'Import a folder…', menu: 'File' },
   export: { label: 'Export…', menu: 'File', slash: 'export' },

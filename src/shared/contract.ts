@@ -2,6 +2,7 @@ import { type ContractRouterClient, eventIterator, oc, type } from '@orpc/contra
 import { z } from 'zod';
 import { SIGN_IN_METHODS, type Account, type AccountList, type SignInStep } from './accounts.ts';
 import type { AttemptPage, Overview } from './analytics.ts';
+import type { DraftFile } from './attachments.ts';
 import type { Backup } from './backups.ts';
 import { type Job, STRATEGIES } from './compaction.ts';
 import type { Conversation, ConversationSummary, Meter } from './conversations.ts';
@@ -74,7 +75,29 @@ export const contract = {
   /** A null conversation is the one not started yet. */
   drafts: {
     get: oc.input(z.object({ conversation: z.string().nullable() })).output(type<string>()),
-    save: oc.input(z.object({ conversation: z.string().nullable(), text })),
+    /** Returns the text's tokens. */
+    save: oc.input(z.object({ conversation: z.string().nullable(), text })).output(type<number>()),
+    /** Its files, and the tokens of its text. */
+    describe: oc
+      .input(z.object({ conversation: z.string().nullable() }))
+      .output(type<{ files: DraftFile[]; textTokens: number }>()),
+    /**
+     * Reads and stores a file, or refuses it by name. Only the page can decode images, so it says when it could not,
+     * and makes the JPEG that stands in for a large one. `options` are those of the conversation not started yet.
+     */
+    attach: oc
+      .input(
+        z.object({
+          conversation: z.string().nullable(),
+          options: options.optional(),
+          name: z.string().min(1).max(1000),
+          file: z.instanceof(Blob),
+          isUndecodable: z.boolean().optional(),
+          scaled: z.instanceof(Blob).optional(),
+        }),
+      )
+      .output(type<DraftFile>()),
+    detach: oc.input(z.object({ key: z.int() })),
   },
 
   transcript: {
@@ -110,8 +133,8 @@ export const contract = {
   },
 
   chat: {
-    /** Returns once the message is on disk and the draft is cleared. With `replacing`, it is an edit of that message. */
-    send: oc.input(conversation.extend({ text, replacing: z.int().optional() })),
+    /** Returns once the message is on disk and the draft is cleared. With `replacing`, it is an edit of that message. `files` are the keys of draft files. */
+    send: oc.input(conversation.extend({ text, replacing: z.int().optional(), files: z.array(z.int()).optional() })),
     /** Asks again for the reply to `entry`'s turn, or to the last turn. An earlier reply stays as another version. */
     retry: oc.input(conversation.extend({ entry: z.int().optional() })),
     /** Answers the conversation's failure with one of its choices, and goes on with the turn. */

@@ -4,3 +4,14 @@ export const MAX_TITLE_LENGTH = 200;
 export const MAX_QUERY_LENGTH = 1000;
 /** How long a deletion can be undone. After that, its text leaves the file. */
 export const UNDO_LAPSE_MS = 15_000;
+
+/** The largest file that can be attached, in bytes. */
+export const MAX_FILE_BYTES = 20_000_000;
+export const MAX_IMAGE_PIXELS = 120_000_000;
+export const MAX_FILES_PER_MESSAGE = 20;
+/** A message's files may fill this much of the working window. The rest is for instructions, history and the reply. */
+export const MAX_FILES_SHARE = 0.85;
+/** What reading one document may take. */
+export const READING_LIMITS = { ms: 30_000, bytes: 1_000_000_000 };
+/** A paste past either of these becomes an attachment. */
+export const MAX_PASTE = { characters: 20_000, lines: 400 };

@@ -23,6 +23,9 @@ export const settingsSchema = z.looseObject({
   theme: z.enum(THEMES).optional(),
   /** In percent. */
   zoom: z.int().min(ZOOM_RANGE.least).max(ZOOM_RANGE.most).optional(),
+  sendKey: z.enum(['enter', 'ctrl-enter']).optional(),
+  spellCheck: z.boolean().optional(),
+  downloadDictionaries: z.boolean().optional(),
   compaction: compactionSchema.optional(),
 });
 

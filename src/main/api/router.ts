@@ -9,6 +9,7 @@ import { readPage } from '../store/transcript.ts';
 import { type Parts, api, withWireErrors } from './base.ts';
 import { checkpointRoutes, inspectorRoutes, pinRoutes } from './context.ts';
 import { dataRoutes } from './data.ts';
+import { draftRoutes } from './drafts.ts';
 import { importRoutes } from './imports.ts';
 import { compactedDepth, searchRoutes } from './search.ts';
 import { PleatError } from '../../shared/errors.ts';
@@ -149,10 +150,7 @@ export function createRouter(parts: Parts): EngineRouter {
     accounts: accountRoutes(parts),
     ...dataRoutes(parts),
     imports: importRoutes(parts),
-    drafts: {
-      get: api.drafts.get.handler(({ input }) => store.conversations.draft(input.conversation)),
-      save: api.drafts.save.handler(({ input }) => store.conversations.saveDraft(input.conversation, input.text)),
-    },
+    drafts: draftRoutes(parts),
     attachments: {
       read: api.attachments.read.handler(({ input }) => {
         const bytes = store.attachments.read(input.id);
@@ -161,7 +159,9 @@ export function createRouter(parts: Parts): EngineRouter {
       }),
     },
     chat: {
-      send: api.chat.send.handler(({ input }) => chat.send(input.conversation, input.text, input.replacing)),
+      send: api.chat.send.handler(({ input }) =>
+        chat.send(input.conversation, input.text, input.replacing, input.files),
+      ),
       retry: api.chat.retry.handler(({ input }) => chat.retry(input.conversation, input.entry)),
       choose: api.chat.choose.handler(({ input }) => chat.choose(input.conversation, input.choice)),
       sendOrQueue: api.chat.sendOrQueue.handler(({ input }) => chat.sendOrQueue(input.conversation, input.text)),

@@ -2,6 +2,7 @@ import { type Choice, PleatError, type Problem, toProblem } from '../../shared/e
 import { assistantMessage, attachmentsOf, inputMessage } from '../history/items.ts';
 import { type Services, publishConversation } from '../services.ts';
 import { viewOf } from './resolve.ts';
+import { requireRoom } from './room.ts';
 import { titleFrom, writeTitle } from './titles.ts';
 import { Turn } from './turn.ts';
 import type { Jobs } from '../compaction/jobs.ts';
@@ -39,7 +40,7 @@ export class Chat {
     });
   }
 
-  send(conversation: string, text: string, replacing?: number): void {
+  send(conversation: string, text: string, replacing?: number, files: number[] = []): void {
     this.#start(conversation, () => {
       this.#addMessage(conversation, text, replacing);
       if (replacing === undefined) this.#services.store.conversations.saveDraft(conversation, '');
@@ -139,7 +140,7 @@ export class Chat {
 
   #addMessage(conversation: string, text: string, replacing?: number): void {
     const { store, clock } = this.#services;
-    if (!text.trim()) throw new PleatError('invalid-input', 'Type a message first.');
+    if (!text.trim() && files.length === 0) throw new PleatError('invalid-input', 'Type a message first.');
     const edited = replacing === undefined ? undefined : store.branches.get(conversation, replacing);
     if (edited && edited.kind !== 'user')
       throw new PleatError('invalid-input', 'Only your own messages can be edited.');
@@ -149,7 +150,7 @@ export class Chat {
     if (original) item.content.unshift(...attachmentsOf(original.item));
     store.entries.add(conversation, { item, parent: edited?.parent, createdAt: clock.now() });
     if (!store.conversations.get(conversation).title)
-      store.conversations.update(conversation, { title: titleFrom(text) });
+      store.conversations.update(conversation, { title: titleFrom(text.trim() || (attached[0]?.name ?? '')) });
   }
 
   /** Sends the next queued message if the turn ended well. Otherwise the windows hear that the replying is over. */

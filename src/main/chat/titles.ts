@@ -1,5 +1,5 @@
 import { recordUsage } from '../compaction/effective-request.ts';
-import { inputMessage, textOf } from '../history/items.ts';
+import { fullTextOf, inputMessage, textOf } from '../history/items.ts';
 import { buildRequest } from '../provider/request.ts';
 import { type Services, publishConversation } from '../services.ts';
 import { resolve } from './resolve.ts';
@@ -34,7 +34,12 @@ export async function writeTitle(services: Services, conversation: string, signa
     effort: 'low' as const,
     tools: [],
   };
-  const input = [inputMessage('user', textOf(first.item).slice(0, MAX_EXCERPT_LENGTH).toWellFormed())];
+  const input = [
+    inputMessage(
+      'user',
+      (textOf(first.item) || fullTextOf(first.item) || before).slice(0, MAX_EXCERPT_LENGTH).toWellFormed(),
+    ),
+  ];
   const request = buildRequest({ kind: access.credential.kind, options, input, purpose: 'turn', windowNumber: 0 });
   const { items, usage, cutOff } = await provider.stream(access.credential, request, signal);
   recordUsage(services, { ...effective, options }, usage, { purpose: 'title' });

@@ -14,6 +14,8 @@ export interface InputImage {
 export interface AttachmentPart extends Attachment {
   type: 'attachment';
   text?: string;
+  /** A JPEG that is sent in place of a large image. */
+  scaled?: { id: string; size: number };
 }
 export interface OutputText {
   type: 'output_text';

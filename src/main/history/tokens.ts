@@ -146,6 +146,6 @@ export function sumTokens(parts: readonly { tokens: number }[]): number {
 
 /** About its size in a request, where images are base64. */
 export function countBytes(item: Item, json = JSON.stringify(item)): number {
-  const images = attachmentsOf(item).reduce((sum, part) => sum + (isImage(part) ? part.size : 0), 0);
+  const images = attachmentsOf(item).reduce((sum, part) => sum + (isImage(part) ? (part.scaled ?? part).size : 0), 0);
   return Buffer.byteLength(json) + Math.ceil(images * (4 / 3));
 }

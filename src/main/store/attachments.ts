@@ -32,7 +32,10 @@ export class Attachments {
   }
 
   markUsed(conversation: string, item: Item): void {
-    for (const { id } of attachmentsOf(item)) this.use(conversation, id);
+    for (const { id, scaled } of attachmentsOf(item)) {
+      this.use(conversation, id);
+      if (scaled) this.use(conversation, scaled.id);
+    }
   }
 
   use(conversation: string, id: string | null): void {
@@ -49,7 +52,7 @@ export class Attachments {
 
   /** V1 returns the messages that it keeps, files and all. Those become references again. */
   fromWire(items: readonly Item[], sent: readonly Item[]): Item[] {
-    const known = new Map(sent.flatMap(attachmentsOf).map((part) => [part.id, part]));
+    const known = new Map(sent.flatMap(attachmentsOf).map((part) => [(part.scaled ?? part).id, part]));
     const documents = new Map(sent.flatMap(attachmentsOf).map((part) => [describeAttachment(part), part]));
     return items.map((item) => {
       if (item.type !== 'message' || item.role === 'assistant') return item;
@@ -63,8 +66,9 @@ export class Attachments {
   }
 
   #fillIn(part: AttachmentPart): InputMessage['content'][number] {
-    const bytes = isImage(part) && this.read(part.id);
+    const { id, mime } = part.scaled ? { ...part.scaled, mime: 'image/jpeg' } : part;
+    const bytes = isImage(part) && this.read(id);
     if (!bytes) return { type: 'input_text', text: describeAttachment(part) };
-    return { type: 'input_image', image_url: `data:${part.mime};base64,${bytes.toString('base64')}`, detail: 'auto' };
+    return { type: 'input_image', image_url: `data:${mime};base64,${bytes.toString('base64')}`, detail: 'auto' };
   }
 }

@@ -103,6 +103,24 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT, WITHOUT ROWID;
   CREATE INDEX attachment_use_by_conversation ON attachment_use (conversation);
 
+  CREATE TABLE draft_file (
+    key INTEGER PRIMARY KEY AUTOINCREMENT,
+    conversation TEXT NOT NULL,
+    attachment TEXT NOT NULL REFERENCES attachment,
+    scaled TEXT REFERENCES attachment,
+    tokens INTEGER NOT NULL,
+    warning TEXT,
+    part TEXT NOT NULL
+  ) STRICT;
+  -- A draft keeps its files from being purged, and takes with it those that were never sent.
+  CREATE TRIGGER keep_drafted BEFORE DELETE ON attachment
+  WHEN EXISTS (SELECT 1 FROM draft_file WHERE old.id IN (attachment, scaled))
+  BEGIN SELECT RAISE(IGNORE); END;
+  CREATE TRIGGER purge_unsent AFTER DELETE ON draft_file BEGIN
+    DELETE FROM attachment WHERE id IN (old.attachment, old.scaled)
+      AND NOT EXISTS (SELECT 1 FROM attachment_use WHERE attachment = id);
+  END;
+
   -- The current branch, as ranges.
   CREATE TABLE span (
     segment INTEGER PRIMARY KEY REFERENCES segment ON DELETE CASCADE,

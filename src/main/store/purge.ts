@@ -30,6 +30,7 @@ export function purgeSome(sql: Sql): boolean {
       );
       return false;
     }
+    sql.run('DELETE FROM draft_file WHERE conversation = ?', conversation);
     sql.run('DELETE FROM draft WHERE conversation = ?', conversation);
     sql.run('DELETE FROM conversation WHERE id = ?', conversation);
     return true;

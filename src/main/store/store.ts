@@ -4,6 +4,7 @@ import { PleatError } from '../../shared/errors.ts';
 import { Branches } from './branches.ts';
 import { Checkpoints } from './checkpoints.ts';
 import { Conversations } from './conversations.ts';
+import { DraftFiles } from './draft-files.ts';
 import { Entries } from './entries.ts';
 import { lock } from './lock.ts';
 import { Meta } from './meta.ts';
@@ -23,6 +24,7 @@ export class Store {
   readonly conversations: Conversations;
   readonly branches: Branches;
   readonly attachments: Attachments;
+  readonly draftFiles: DraftFiles;
   readonly entries: Entries;
   readonly checkpoints: Checkpoints;
   readonly attempts: Attempts;
@@ -36,6 +38,7 @@ export class Store {
     this.conversations = new Conversations(this.sql);
     this.branches = new Branches(this.sql);
     this.attachments = new Attachments(this.sql);
+    this.draftFiles = new DraftFiles(this.sql);
     this.entries = new Entries(this.sql, this.branches, this.conversations, this.attachments);
     this.checkpoints = new Checkpoints(this.sql, this.conversations);
     this.attempts = new Attempts(this.sql);

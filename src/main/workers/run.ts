@@ -9,6 +9,16 @@ export interface TaskOptions<Progress> {
   onProgress(progress: Progress): void;
 }
 
+/** Only for a task that never opens the database: past either limit, its thread is ended on the spot. */
+interface Limits {
+  ms: number;
+  bytes: number;
+}
+
+export class OverLimit extends Error {}
+
+const WATCH_MS = 50;
+
 export type TaskName = keyof typeof TASKS;
 export type TaskMessage = { progress: unknown } | { result: unknown } | { problem: Problem };
 type Task<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
@@ -21,6 +31,7 @@ export function runInWorker<Name extends TaskName>(
   name: Name,
   input: Parameters<Task<Name>>[0],
   options?: Partial<Parameters<Task<Name>>[1]>,
+  limits?: Limits,
 ): Promise<Awaited<ReturnType<Task<Name>>>> {
   const { signal, onProgress } = (options ?? {}) as Partial<TaskOptions<never>>;
   return new Promise((resolve, reject) => {
@@ -39,9 +50,22 @@ export function runInWorker<Name extends TaskName>(
       else settle = () => reject(new PleatError(message.problem.code, message.problem.message, message.problem.detail));
     });
     worker.on('error', (error) => (settle = () => reject(error)));
+    if (limits) enforce(worker, limits, () => (settle = () => reject(new OverLimit())));
     worker.on('exit', () => {
       signal?.removeEventListener('abort', abort);
       settle();
     });
   });
+}
+
+/** A thread's own heap limit leaves out buffers, which is where a file inflates, so the process's growth is watched. */
+function enforce(worker: Worker, { ms, bytes }: Limits, onExcess: () => void): void {
+  const deadline = performance.now() + ms;
+  const ceiling = process.memoryUsage.rss() + bytes;
+  const watch = setInterval(() => {
+    if (performance.now() < deadline && process.memoryUsage.rss() < ceiling) return;
+    onExcess();
+    void worker.terminate();
+  }, WATCH_MS);
+  worker.once('exit', () => clearInterval(watch));
 }

@@ -1,4 +1,4 @@
-import { ArrowUp, Square } from 'lucide-react';
+import { ArrowUp, Paperclip, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { runCommand } from '../commands.ts';
 import { ContextBar } from '../context/ContextBar.tsx';
@@ -8,6 +8,8 @@ import { ModelButton } from '../models/ModelButton.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { keepFocus } from '../ui/keys.ts';
 import { useDraft } from './drafts.ts';
+import { FileChips } from './FileChips.tsx';
+import { useDraftFiles } from './files.ts';
 import { MessageInput } from './MessageInput.tsx';
 import { submit } from './submit.ts';
 import { Queue } from '../turns/Queue.tsx';
@@ -20,8 +22,15 @@ export function Composer(): ReactNode {
       <ContextBar meter={meter} />
       <div className="composer-box">
         <Queue />
+        <FileChips />
         <MessageInput />
         <div className="composer-tools">
+          <IconButton
+            icon={Paperclip}
+            label="Attach files"
+            onMouseDown={keepFocus}
+            onClick={() => runCommand('attach')}
+          />
           {meter && <ModelButton model={meter.model} />}
           <SendOrStop />
         </div>
@@ -33,6 +42,8 @@ export function Composer(): ReactNode {
 function SendOrStop(): ReactNode {
   const isReplying = useCurrent(({ conversation }) => conversation?.isReplying);
   const isEmpty = useDraft((draft) => !/\S/.test(draft));
+  const hasFiles = useDraftFiles(({ files }) => files.length > 0);
+  const isReading = useDraftFiles(({ reading }) => reading.length > 0);
   return isReplying ? (
     <IconButton
       className="composer-action composer-stop"
@@ -47,7 +58,7 @@ function SendOrStop(): ReactNode {
       variant="primary"
       icon={ArrowUp}
       label="Send"
-      disabled={isEmpty}
+      disabled={(isEmpty && !hasFiles) || isReading}
       onMouseDown={keepFocus}
       onClick={() => void submit(useDraft.getState())}
     />

@@ -1,6 +1,10 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
 import { useCurrent } from '../conversations/current.ts';
 import { isKey, keepFocus } from '../ui/keys.ts';
+import { report } from '../ui/notices.ts';
+import { editLastMessage, isBareUp } from './edit-last.ts';
+import { attachPasted } from './paste.ts';
+import { isSendKey, useIsSpellChecked } from './preferences.ts';
 import { setDraft, useDraft } from './drafts.ts';
 import { composerInput, focusComposer } from './focus.ts';
 import { suggestionsFor } from './slash.ts';
@@ -13,12 +17,17 @@ const LIST_ID = 'slash-commands';
 export function MessageInput(): ReactNode {
   const conversation = useCurrent(({ id }) => id);
   const draft = useDraft();
+  const isSpellChecked = useIsSpellChecked();
   /** The highlighted suggestion, or null once Escape has put them away. */
   const [index, setIndex] = useState<number | null>(0);
   const suggestions = index === null ? [] : suggestionsFor(draft);
   const chosen = suggestions[index ?? 0];
 
   useEffect(focusComposer, [conversation]);
+
+  useEffect(() => {
+    document.getElementById(`${LIST_ID}-${chosen?.id}`)?.scrollIntoView({ block: 'nearest' });
+  }, [chosen]);
 
   function change(text: string): void {
     setDraft(conversation, text);
@@ -30,7 +39,8 @@ export function MessageInput(): ReactNode {
   }
 
   function onKeyDown(event: KeyboardEvent): void {
-    if (isKey(event, 'Enter')) void submit(chosen?.word ?? draft);
+    if (chosen ? isKey(event, 'Enter') : isSendKey(event)) void submit(chosen?.word ?? draft);
+    else if (!draft && isBareUp(event)) editLastMessage().catch(report);
     else if (!chosen) return;
     else if (isKey(event, 'ArrowDown')) step(1);
     else if (isKey(event, 'ArrowUp')) step(-1);
@@ -50,10 +60,12 @@ export function MessageInput(): ReactNode {
         aria-activedescendant={chosen && `${LIST_ID}-${chosen.id}`}
         placeholder="Write a message, or / for commands"
         dir="auto"
+        spellCheck={isSpellChecked}
         rows={1}
         value={draft}
         onChange={(event) => change(event.target.value)}
         onKeyDown={onKeyDown}
+        onPaste={attachPasted}
       />
       {chosen && (
         <div id={LIST_ID} className="popup suggestions" role="listbox" aria-label="Commands">

@@ -9,12 +9,16 @@ const SAVE_EVERY_MS = 500;
 /** The open conversation's draft. */
 export const useDraft = create(() => '');
 
+/** The tokens of its text, as counted when it was last saved. */
+export const useTextTokens = create(() => 0);
+
 /** Drafts by conversation, each kept until the engine confirms that it has that very text. */
 const unsaved = new Map<string | null, string>();
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 export function setDraft(conversation: string | null, text: string): void {
   if (isOpen(conversation)) useDraft.setState(text, true);
+  if (isOpen(conversation) && !text) useTextTokens.setState(0, true);
   unsaved.set(conversation, text);
   timer ??= setTimeout(saveDrafts, SAVE_EVERY_MS);
 }
@@ -43,7 +47,7 @@ export function followDrafts(): void {
   });
 }
 
-function isOpen(conversation: string | null): boolean {
+export function isOpen(conversation: string | null): boolean {
   return conversation === useCurrent.getState().id;
 }
 
@@ -64,7 +68,10 @@ function saveDrafts(): void {
   if (useConnection.getState().isLost) return;
   for (const [conversation, text] of unsaved) {
     engine.drafts.save({ conversation, text }).then(
-      () => unsaved.get(conversation) === text && unsaved.delete(conversation),
+      (tokens) => {
+        if (isOpen(conversation) && useDraft.getState()) useTextTokens.setState(tokens, true);
+        if (unsaved.get(conversation) === text) unsaved.delete(conversation);
+      },
       (error: unknown) => (isGone(error) ? unsaved.delete(conversation) : report(error)),
     );
   }
@@ -74,6 +81,6 @@ function isGone(error: unknown): boolean {
   return problemOf(error).code === 'not-found';
 }
 
-function reportUnlessGone(error: unknown): void {
+export function reportUnlessGone(error: unknown): void {
   if (!isGone(error)) report(error);
 }

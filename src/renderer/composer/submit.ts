@@ -1,17 +1,20 @@
 import { tryCommand, usesArgument } from '../commands.ts';
 import { openConversation, startConversation, useCurrent } from '../conversations/current.ts';
 import { engine } from '../engine.ts';
-import { clearNotices, report } from '../ui/notices.ts';
+import { clearNotices, notify, report } from '../ui/notices.ts';
 import { restoreDraft, setDraft, useDraft } from './drafts.ts';
+import { loadDraftFiles, useDraftFiles } from './files.ts';
 import { parseSlash } from './slash.ts';
 
 let isSending = false;
 
 /** Sends the text or runs it as a command. The composer empties at once, and whatever is not taken comes back. */
 export async function submit(text: string): Promise<void> {
-  if (isSending || !text.trim()) return;
+  const { files, reading } = useDraftFiles.getState();
+  if (isSending || !(text.trim() || files.length > 0)) return;
   const conversation = useCurrent.getState().id;
   const command = parseSlash(text);
+  if (!command && reading[0]) return notify(`“${reading[0].name}” is still being read. Send again in a moment.`);
   clearNotices();
   setDraft(conversation, '');
   if (!command) return send(conversation, text);
@@ -25,13 +28,15 @@ export async function submit(text: string): Promise<void> {
 
 async function send(conversation: string | null, text: string): Promise<void> {
   isSending = true;
+  const files = useDraftFiles.getState().files.map(({ key }) => key);
   try {
-    if (conversation === null) enter(await startConversation(text));
+    if (conversation === null) enter(await startConversation(text, files));
     else await engine.chat.sendOrQueue({ conversation, text });
   } catch (error) {
     restoreDraft(conversation, text);
     report(error);
   } finally {
+    if (files.length > 0) await loadDraftFiles();
     isSending = false;
   }
 }

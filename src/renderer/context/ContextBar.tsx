@@ -4,6 +4,7 @@ import type { Meter } from '../../shared/conversations.ts';
 import { isEnabled, onCommandsChange, runCommand } from '../commands.ts';
 import { runningJob, useJobs } from '../compaction/jobs.ts';
 import { useRangePreview } from '../compaction/range.ts';
+import { useDraftTokens } from '../composer/files.ts';
 import { useCurrent } from '../conversations/current.ts';
 import { itemOf } from '../shell/menu-items.ts';
 import { Button } from '../ui/Button.tsx';
@@ -83,7 +84,8 @@ function Ahead({ isPrepared }: { isPrepared: boolean }): ReactNode {
 
 function Gauge({ meter }: { meter: Meter }): ReactNode {
   const parts = PARTS.filter(({ part }) => meter[part] > 0);
-  const used = usedTokens(meter);
+  const draft = useDraftTokens();
+  const used = usedTokens(meter) + draft;
   const share = (tokens: number): string => `${(100 * tokens) / Math.max(meter.window, used)}%`;
   const total = `${formatTokens(used)} of ${formatTokens(meter.window)}`;
   return (
@@ -103,6 +105,7 @@ function Gauge({ meter }: { meter: Meter }): ReactNode {
           {parts.map(({ part }) => (
             <span key={part} data-part={part} style={{ width: share(meter[part]) }} />
           ))}
+          {draft > 0 && <span data-part="draft" style={{ width: share(draft) }} />}
           {used > meter.window && <b style={{ left: share(meter.window) }} />}
           <i style={{ left: share(meter.limit) }} />
         </div>
@@ -113,6 +116,7 @@ function Gauge({ meter }: { meter: Meter }): ReactNode {
         {parts.map(({ part, label }) => (
           <LegendRow key={part} part={part} label={label} tokens={meter[part]} />
         ))}
+        {draft > 0 && <LegendRow part="draft" label="Your draft" tokens={draft} />}
         {used > meter.window ? (
           <LegendRow part="over" label="Beyond the window" tokens={used - meter.window} />
         ) : (

@@ -45,10 +45,10 @@ export function openConversation(id: string | null): void {
 }
 
 /** Makes a conversation of its first message. A refused message leaves none behind. */
-export async function startConversation(text: string): Promise<string> {
+export async function startConversation(text: string, files?: number[]): Promise<string> {
   const { id: conversation } = await engine.conversations.create(useCurrent.getState().newOptions);
   try {
-    await engine.chat.send({ conversation, text });
+    await engine.chat.send({ conversation, text, files });
   } catch (error) {
     await engine.conversations.delete({ conversation });
     throw error;

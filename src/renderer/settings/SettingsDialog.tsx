@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import type { Settings } from '../../shared/settings.ts';
 import { AccountSettings } from '../accounts/AccountSettings.tsx';
 import { CompactionFields } from '../compaction/CompactionFields.tsx';
+import { WritingFields } from '../composer/WritingFields.tsx';
 import { closeDialog, type SettingsSection } from '../dialogs.ts';
 import { useCatalogue } from '../models/catalogue.ts';
 import { DataSettings } from '../transfer/DataSettings.tsx';
@@ -20,6 +21,7 @@ const MODEL_LIST = 'settings-models';
 export const SECTIONS: Record<SettingsSection, { label: string; content: ReactNode }> = {
   general: { label: 'General', content: <FileSettings Fields={GeneralFields} /> },
   appearance: { label: 'Appearance', content: <FileSettings Fields={AppearanceFields} /> },
+  writing: { label: 'Writing', content: <FileSettings Fields={WritingFields} /> },
   compaction: {
     label: 'Compaction',
     content: <FileSettings Fields={(props) => <CompactionFields {...props} modelList={MODEL_LIST} />} />,

@@ -1,7 +1,7 @@
 import { type Command, type CommandId, COMMANDS } from '../../shared/commands.ts';
 import { isDesktop } from '../engine.ts';
 
-const isMac = navigator.userAgent.includes('Macintosh');
+export const isMac = navigator.userAgent.includes('Macintosh');
 
 /** In the order in which each platform writes them. */
 const MODIFIERS: Record<string, string> = isMac

@@ -1,6 +1,8 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
 import { create } from 'zustand';
 import type { EntryRow } from '../../shared/transcript.ts';
+import { composerInput, focusComposer } from '../composer/focus.ts';
+import { isSendKey, useIsSpellChecked } from '../composer/preferences.ts';
 import { engine } from '../engine.ts';
 import { Button } from '../ui/Button.tsx';
 import { isKey } from '../ui/keys.ts';
@@ -10,6 +12,8 @@ import { report } from '../ui/notices.ts';
 const useEdits = create<Record<string, string | undefined>>(() => ({}));
 /** An editor takes the focus when it is opened, and not when it scrolls back into the document. */
 let justOpened: string | null = null;
+/** The edit that was begun from the composer, to which the focus then returns. */
+let fromComposer: string | null = null;
 
 function editKey(conversation: string, entry: number): string {
   return `${conversation}/${entry}`;
@@ -17,6 +21,7 @@ function editKey(conversation: string, entry: number): string {
 
 export function startEditing(conversation: string, { id, text }: EntryRow): void {
   justOpened = editKey(conversation, id);
+  fromComposer = document.activeElement === composerInput.current ? justOpened : null;
   useEdits.setState({ [justOpened]: text });
 }
 
@@ -29,6 +34,7 @@ export function Editor({ conversation, entry }: { conversation: string; entry: n
   const text = useEdits((edits) => edits[key] ?? '');
   const [isSending, setIsSending] = useState(false);
   const input = useRef<HTMLTextAreaElement>(null);
+  const isSpellChecked = useIsSpellChecked();
   const canSend = !isSending && text.trim() !== '';
 
   useEffect(() => {
@@ -39,7 +45,8 @@ export function Editor({ conversation, entry }: { conversation: string; entry: n
   }, [key]);
 
   function close(): void {
-    input.current?.closest<HTMLElement>('[role="log"]')?.focus({ preventScroll: true });
+    if (fromComposer === key) focusComposer();
+    else input.current?.closest<HTMLElement>('[role="log"]')?.focus({ preventScroll: true });
     useEdits.setState({ [key]: undefined });
   }
 
@@ -54,7 +61,7 @@ export function Editor({ conversation, entry }: { conversation: string; entry: n
 
   function onKeyDown(event: KeyboardEvent): void {
     if (isKey(event, 'Escape')) close();
-    else if (isKey(event, 'Enter')) resend();
+    else if (isSendKey(event)) resend();
     else return;
     event.preventDefault();
     event.stopPropagation();
@@ -66,6 +73,7 @@ export function Editor({ conversation, entry }: { conversation: string; entry: n
         ref={input}
         aria-label="Edited text"
         dir="auto"
+        spellCheck={isSpellChecked}
         value={text}
         onChange={({ target }) => useEdits.setState({ [key]: target.value })}
         onKeyDown={onKeyDown}

@@ -1,8 +1,10 @@
+import { createRouterClient } from '@orpc/server';
 import { RPCHandler } from '@orpc/server/message-port';
 import { type MessagePortMain, net } from 'electron';
 import { type Engine, startEngine } from '../../engine.ts';
 import { VERSION } from '../installation.ts';
 import { fileDialogs } from './file-dialogs.ts';
+import { followSpelling } from './spelling.ts';
 
 export interface DesktopEngine extends Pick<Engine, 'close'> {
   serve(port: MessagePortMain): void;
@@ -28,6 +30,7 @@ export function startDesktopEngine(dataFolder: string): DesktopEngine {
     environment: process.env,
     dialogs: fileDialogs,
   });
+  followSpelling(createRouterClient(engine.router)).catch(console.error);
   const handler = new RPCHandler(engine.router);
   return {
     close: () => engine.close(),

@@ -12,7 +12,7 @@ export function hardenSession(): void {
   const { defaultSession } = session;
   defaultSession.setPermissionCheckHandler((_contents, permission) => PERMISSIONS.has(permission));
   defaultSession.setPermissionRequestHandler((_contents, permission, grant) => grant(PERMISSIONS.has(permission)));
-  // With a language set, Chromium downloads its dictionary from Google.
+  // With a language set, Chromium downloads its dictionary from Google. `followSpelling` sets one when it may.
   defaultSession.setSpellCheckerLanguages([]);
   defaultSession.setSpellCheckerEnabled(false);
   app.on('web-contents-created', (_event, contents) => confine(contents));

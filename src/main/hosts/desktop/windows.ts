@@ -20,7 +20,6 @@ export function openWindow(route = ''): void {
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,
-      spellcheck: false,
     },
   });
   if (isMaximized) window.maximize();

@@ -19,6 +19,7 @@ const attachment = z.object({
   mime: text.regex(/^[^\s;,]*$/),
   size: count,
   text: text.optional(),
+  scaled: z.object({ id: hash, size: count }).optional(),
 });
 const inputPart = z.discriminatedUnion('type', [
   z.object({ type: z.literal('input_text'), text }),
