@@ -2,6 +2,7 @@ import type { Theme } from '../shared/appearance.ts';
 import { type Command, type CommandId, COMMANDS } from '../shared/commands.ts';
 import type { Conversation } from '../shared/conversations.ts';
 import { runningJob, useJobs } from './compaction/jobs.ts';
+import { chooseFiles } from './composer/files.ts';
 import { showTab, togglePanel, usePanel } from './context/panel.ts';
 import { changeCurrent, openConversation, useCurrent } from './conversations/current.ts';
 import { openDialog, type SearchScope, useDialog } from './dialogs.ts';

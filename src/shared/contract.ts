@@ -20,6 +20,8 @@ import { CHOICES, type Choice } from './errors.ts';
 import type { DeletionImpact } from './turns.ts';
 
 const text = z.string().max(MAX_TEXT_LENGTH, 'That text is over four million characters. Send it in parts.');
+/** The keys of draft files. */
+const files = z.array(z.int()).optional();
 const choice = z.enum(Object.keys(CHOICES) as [Choice, ...Choice[]]);
 const account = z.object({ account: z.string() });
 const conversation = z.object({ conversation: z.string() });
@@ -133,17 +135,18 @@ export const contract = {
   },
 
   chat: {
-    /** Returns once the message is on disk and the draft is cleared. With `replacing`, it is an edit of that message. `files` are the keys of draft files. */
-    send: oc.input(conversation.extend({ text, replacing: z.int().optional(), files: z.array(z.int()).optional() })),
+    /** Returns once the message is on disk and the draft is cleared. With `replacing`, it is an edit of that message. */
+    send: oc.input(conversation.extend({ text, replacing: z.int().optional(), files })),
     /** Asks again for the reply to `entry`'s turn, or to the last turn. An earlier reply stays as another version. */
     retry: oc.input(conversation.extend({ entry: z.int().optional() })),
     /** Answers the conversation's failure with one of its choices, and goes on with the turn. */
     choose: oc.input(conversation.extend({ choice })),
     /** Like `send`, but while a reply is being written the message waits, on disk, for it to end well. */
-    sendOrQueue: oc.input(conversation.extend({ text })),
+    sendOrQueue: oc.input(conversation.extend({ text, files })),
     /** Sends the first message of a queue that a stop or a failure has paused. */
     sendQueued: oc.input(conversation),
-    unqueue: oc.input(conversation.extend({ message: z.string() })),
+    /** The files of a message that is taken back return to the draft. */
+    unqueue: oc.input(conversation.extend({ message: z.string(), isTakenBack: z.boolean().optional() })),
     stop: oc.input(conversation),
   },
 

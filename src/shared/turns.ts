@@ -9,4 +9,6 @@ export interface DeletionImpact {
 export interface QueuedMessage {
   id: string;
   text: string;
+  /** Draft files, which the draft does not list meanwhile. */
+  files: { key: number; name: string }[];
 }

@@ -164,9 +164,13 @@ export function createRouter(parts: Parts): EngineRouter {
       ),
       retry: api.chat.retry.handler(({ input }) => chat.retry(input.conversation, input.entry)),
       choose: api.chat.choose.handler(({ input }) => chat.choose(input.conversation, input.choice)),
-      sendOrQueue: api.chat.sendOrQueue.handler(({ input }) => chat.sendOrQueue(input.conversation, input.text)),
+      sendOrQueue: api.chat.sendOrQueue.handler(({ input }) =>
+        chat.sendOrQueue(input.conversation, input.text, input.files),
+      ),
       sendQueued: api.chat.sendQueued.handler(({ input }) => chat.sendQueued(input.conversation)),
-      unqueue: api.chat.unqueue.handler(({ input }) => chat.unqueue(input.conversation, input.message)),
+      unqueue: api.chat.unqueue.handler(({ input }) =>
+        chat.unqueue(input.conversation, input.message, input.isTakenBack),
+      ),
       stop: api.chat.stop.handler(({ input }) => chat.stop(input.conversation)),
     },
     hooks: {

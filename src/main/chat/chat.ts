@@ -42,27 +42,44 @@ export class Chat {
 
   send(conversation: string, text: string, replacing?: number, files: number[] = []): void {
     this.#start(conversation, () => {
-      this.#addMessage(conversation, text, replacing);
+      this.#addMessage(conversation, text, files, replacing);
       if (replacing === undefined) this.#services.store.conversations.saveDraft(conversation, '');
     });
   }
 
-  sendOrQueue(conversation: string, text: string): void {
+  sendOrQueue(conversation: string, text: string, files: number[] = []): void {
     const { store } = this.#services;
-    if (!this.#turns.has(conversation) || !text.trim()) return this.send(conversation, text);
+    if (!this.#turns.has(conversation) || !(text.trim() || files.length > 0))
+      return this.send(conversation, text, undefined, files);
     store.write(() => {
-      enqueue(store, conversation, { text });
+      const attached = store.draftFiles.parts(files);
+      requireRoom(this.#services, store.conversations.get(conversation), attached);
+      enqueue(store, conversation, { text, files: attached.map(({ key, name }) => ({ key, name })) });
+      for (const key of files) store.draftFiles.setQueued(key, true);
       store.conversations.saveDraft(conversation, '');
     });
     publishConversation(this.#services, conversation);
   }
 
   sendQueued(conversation: string): void {
-    this.#start(conversation, () => this.#addMessage(conversation, dequeue(this.#services.store, conversation).text));
+    this.#start(conversation, () => {
+      const { text, files } = dequeue(this.#services.store, conversation);
+      this.#addMessage(
+        conversation,
+        text,
+        files.map(({ key }) => key),
+      );
+    });
   }
 
-  unqueue(conversation: string, message: string): void {
-    dequeue(this.#services.store, conversation, message);
+  unqueue(conversation: string, message: string, isTakenBack = false): void {
+    const { store } = this.#services;
+    store.write(() => {
+      for (const { key } of dequeue(store, conversation, message).files) {
+        if (isTakenBack) store.draftFiles.setQueued(key, false);
+        else store.draftFiles.remove(key);
+      }
+    });
     publishConversation(this.#services, conversation);
   }
 
@@ -138,17 +155,22 @@ export class Chat {
     await Promise.all([...this.#turns.keys()].map((conversation) => this.stop(conversation)));
   }
 
-  #addMessage(conversation: string, text: string, replacing?: number): void {
+  #addMessage(conversation: string, text: string, files: number[], replacing?: number): void {
     const { store, clock } = this.#services;
     if (!text.trim() && files.length === 0) throw new PleatError('invalid-input', 'Type a message first.');
     const edited = replacing === undefined ? undefined : store.branches.get(conversation, replacing);
     if (edited && edited.kind !== 'user')
       throw new PleatError('invalid-input', 'Only your own messages can be edited.');
     const item = inputMessage('user', text.toWellFormed());
+    if (!text.trim()) item.content = [];
+    const attached = store.draftFiles.parts(files);
+    requireRoom(this.#services, store.conversations.get(conversation), attached);
+    item.content.unshift(...attached.map(({ part }) => part));
     // An edit changes the words, and keeps the files.
     const [original] = edited ? store.entries.range(conversation, edited.depth, edited.depth) : [];
     if (original) item.content.unshift(...attachmentsOf(original.item));
     store.entries.add(conversation, { item, parent: edited?.parent, createdAt: clock.now() });
+    for (const key of files) store.draftFiles.remove(key);
     if (!store.conversations.get(conversation).title)
       store.conversations.update(conversation, { title: titleFrom(text.trim() || (attached[0]?.name ?? '')) });
   }

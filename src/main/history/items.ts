@@ -132,6 +132,11 @@ export function attachmentsOf(item: Item): AttachmentPart[] {
   return item.type === 'message' ? item.content.filter((part) => part.type === 'attachment') : [];
 }
 
+/** The stored files that an item refers to. */
+export function fileIdsOf(item: Item): string[] {
+  return attachmentsOf(item).flatMap(({ id, scaled }) => [id ?? [], scaled?.id ?? []].flat());
+}
+
 /** A file that is not sent as an image, as the model reads it. */
 export function describeAttachment({ name, text }: AttachmentPart): string {
   const title = `Attached file ${JSON.stringify(name)}`;

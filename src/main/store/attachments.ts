@@ -6,6 +6,7 @@ import {
   type Item,
   attachmentsOf,
   describeAttachment,
+  fileIdsOf,
 } from '../history/items.ts';
 import type { Sql } from './sql.ts';
 
@@ -32,10 +33,7 @@ export class Attachments {
   }
 
   markUsed(conversation: string, item: Item): void {
-    for (const { id, scaled } of attachmentsOf(item)) {
-      this.use(conversation, id);
-      if (scaled) this.use(conversation, scaled.id);
-    }
+    for (const id of fileIdsOf(item)) this.use(conversation, id);
   }
 
   use(conversation: string, id: string | null): void {

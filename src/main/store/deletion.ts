@@ -1,6 +1,6 @@
 import { parseSources } from '../../shared/recall.ts';
 import type { EntryItem, ToolOutput } from '../history/items.ts';
-import { attachmentsOf, fullTextOf } from '../history/items.ts';
+import { fileIdsOf, fullTextOf } from '../history/items.ts';
 import type { Place } from './branches.ts';
 import { addToIndex, removeFromIndex } from './full-text.ts';
 import type { Store } from './store.ts';
@@ -107,7 +107,7 @@ export function applyDeletion(store: Store, conversation: string, deletion: Dele
 }
 
 function releaseAttachments({ sql }: Store, conversation: string, { entries }: Deletion): Row[] {
-  const ids = new Set(entries.flatMap((row) => attachmentsOf(itemOf(row)).flatMap(({ id }) => id ?? [])));
+  const ids = new Set(entries.flatMap((row) => fileIdsOf(itemOf(row))));
   return [...ids].flatMap((id) => {
     const isStillUsed = sql.value(
       `SELECT 1 FROM segment CROSS JOIN entry ON entry.segment = segment.id

@@ -15,7 +15,10 @@ export class DraftFiles {
   }
 
   list(conversation: string | null): DraftFile[] {
-    return this.#sql.all(`SELECT ${FIELDS} FROM draft_file WHERE conversation = ? ORDER BY key`, conversation ?? '');
+    return this.#sql.all(
+      `SELECT ${FIELDS} FROM draft_file WHERE conversation = ? AND NOT is_queued ORDER BY key`,
+      conversation ?? '',
+    );
   }
 
   /** Its bytes must be stored already. */
@@ -33,12 +36,16 @@ export class DraftFiles {
   }
 
   /** The files as a message holds them. */
-  parts(keys: number[]): { name: string; tokens: number; part: AttachmentPart }[] {
+  parts(keys: number[]): { key: number; name: string; tokens: number; part: AttachmentPart }[] {
     return keys.map((key) => {
       const row = this.#get<{ tokens: number; part: string }>('tokens, part', key);
       const part = JSON.parse(row.part) as AttachmentPart;
-      return { name: part.name, tokens: row.tokens, part };
+      return { key, name: part.name, tokens: row.tokens, part };
     });
+  }
+
+  setQueued(key: number, isQueued: boolean): void {
+    this.#sql.run('UPDATE draft_file SET is_queued = ? WHERE key = ?', Number(isQueued), key);
   }
 
   /** Its bytes go too, unless a message or another draft has them. */

@@ -110,6 +110,7 @@ export const MIGRATIONS: readonly string[] = [
     scaled TEXT REFERENCES attachment,
     tokens INTEGER NOT NULL,
     warning TEXT,
+    is_queued INTEGER NOT NULL DEFAULT 0,
     part TEXT NOT NULL
   ) STRICT;
   -- A draft keeps its files from being purged, and takes with it those that were never sent.

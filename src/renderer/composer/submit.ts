@@ -31,7 +31,7 @@ async function send(conversation: string | null, text: string): Promise<void> {
   const files = useDraftFiles.getState().files.map(({ key }) => key);
   try {
     if (conversation === null) enter(await startConversation(text, files));
-    else await engine.chat.sendOrQueue({ conversation, text });
+    else await engine.chat.sendOrQueue({ conversation, text, files });
   } catch (error) {
     restoreDraft(conversation, text);
     report(error);

@@ -36,6 +36,7 @@ export async function readPleatConversation(value: { version: unknown }, files: 
   const lost = items.flatMap(attachmentsOf).filter((part) => !stored.has(part.id));
   const missing = new Set(lost.map((part) => part.id)).size;
   for (const part of lost) part.id = null;
+  for (const part of items.flatMap(attachmentsOf)) if (part.scaled && !stored.has(part.scaled.id)) delete part.scaled;
 
   return {
     ...fields,
