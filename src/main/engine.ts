@@ -21,6 +21,9 @@ import { Backups } from './transfer/backups.ts';
 import { Exports, type FileDialogs } from './transfer/exports.ts';
 import { Upkeep } from './upkeep.ts';
 import { Deleting } from './chat/deleting.ts';
+import { Approvals } from './tools/approvals.ts';
+import { childEnvironment } from './tools/child-environment.ts';
+import { McpServers } from './tools/mcp/servers.ts';
 
 export interface EngineOptions {
   dataFolder: string;
@@ -68,6 +71,14 @@ export function startEngine(options: EngineOptions): Engine {
     onChange: () => events.publish({ type: 'accounts' }),
   });
   const hooks = new Hooks(store, clock, dataFolder, environment);
+  const mcp = new McpServers(dataFolder, {
+    version,
+    fetch,
+    clock,
+    env: childEnvironment(environment),
+    meta: store.meta,
+    onChange: () => events.publish({ type: 'tools' }),
+  });
   const services: Services = {
     store,
     clock,
@@ -77,6 +88,8 @@ export function startEngine(options: EngineOptions): Engine {
     models,
     accounts,
     hooks,
+    mcp,
+    approvals: new Approvals(),
     tools: [recallTool(store, clock, dataFolder), ...tools],
   };
   const jobs = new Jobs(services);
@@ -125,7 +138,7 @@ export function startEngine(options: EngineOptions): Engine {
       deleting.forget();
       await Promise.all([exports.close(), backups.close(), searcher.close()]);
       await Promise.all([chat.close(), jobs.close(), imports.close()]);
-      await accounts.close();
+      await Promise.all([accounts.close(), mcp.close()]);
       upkeep.close();
       store.close();
     },

@@ -7,6 +7,8 @@ import type { Models } from './provider/models.ts';
 import type { SettingsFile } from './settings/file.ts';
 import type { Store } from './store/store.ts';
 import type { Tool } from './tools/tool.ts';
+import type { Approvals } from './tools/approvals.ts';
+import type { McpServers } from './tools/mcp/servers.ts';
 
 /** What turns and jobs are built from. */
 export interface Services {
@@ -19,6 +21,8 @@ export interface Services {
   accounts: Accounts;
   hooks: Hooks;
   tools: readonly Tool[];
+  mcp: McpServers;
+  approvals: Approvals;
 }
 
 export function publishConversation({ store, events }: Services, id: string): void {

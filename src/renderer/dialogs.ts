@@ -2,7 +2,15 @@ import { create } from 'zustand';
 import type { ConversationSummary } from '../shared/conversations.ts';
 import type { DeletionImpact } from '../shared/turns.ts';
 
-export type SettingsSection = 'general' | 'writing' | 'appearance' | 'compaction' | 'hooks' | 'accounts' | 'data';
+export type SettingsSection =
+  | 'general'
+  | 'writing'
+  | 'appearance'
+  | 'compaction'
+  | 'tools'
+  | 'hooks'
+  | 'accounts'
+  | 'data';
 
 export type SearchScope = 'all' | 'conversation';
 

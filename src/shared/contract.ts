@@ -18,6 +18,7 @@ import type { ImportProgress, ImportReport } from './transfer.ts';
 import type { CheckpointRow, Page } from './transcript.ts';
 import { CHOICES, type Choice } from './errors.ts';
 import type { DeletionImpact } from './turns.ts';
+import { toolsContract } from './tools-contract.ts';
 
 const text = z.string().max(MAX_TEXT_LENGTH, 'That text is over four million characters. Send it in parts.');
 /** The keys of draft files. */
@@ -35,6 +36,7 @@ const options = z
     model: z.string().trim().min(1).nullable(),
     effort: z.enum(EFFORTS).nullable(),
     instructions: text.nullable(),
+    searchesWeb: z.boolean(),
   })
   .partial();
 
@@ -285,6 +287,8 @@ export const contract = {
     /** The catalogue for that account, or for the default one. */
     models: oc.input(z.object({ account: z.string().nullable() })).output(type<Model[]>()),
   },
+
+  tools: toolsContract,
 
   hooks: {
     /** Reads hooks.json anew. */

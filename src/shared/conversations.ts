@@ -19,6 +19,7 @@ export interface ConversationOptions {
   model: string | null;
   effort: Effort | null;
   instructions: string | null;
+  searchesWeb: boolean;
 }
 
 export interface Conversation extends ConversationSummary, ConversationOptions {
@@ -36,6 +37,8 @@ export interface Conversation extends ConversationSummary, ConversationOptions {
 export interface Meter {
   /** The model that the next turn will use. */
   model: string;
+  /** Whether its account and model offer web search. */
+  canSearchWeb: boolean;
   instructions: number;
   pins: number;
   checkpoint: number;

@@ -19,4 +19,5 @@ export type EngineEvent =
   | { type: 'restored' }
   | { type: 'backup-failed'; problem: Problem }
   | { type: 'accounts' }
+  | { type: 'tools' }
   | { type: 'settings' };

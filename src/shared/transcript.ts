@@ -1,6 +1,8 @@
 import type { Attachment } from './attachments.ts';
 import type { CheckpointSummary } from './compaction.ts';
 import type { Source } from './recall.ts';
+import type { Citation } from './citations.ts';
+import type { Approval } from './tools.ts';
 
 export type EntryStatus = 'streaming' | 'done' | 'stopped' | 'failed' | 'deleted';
 
@@ -10,11 +12,15 @@ export interface Versions {
   count: number;
 }
 
-export type ToolState = 'running' | 'done' | 'failed' | 'interrupted';
+export type ToolState = 'waiting' | 'running' | 'done' | 'failed' | 'denied' | 'interrupted';
 
 /** A call together with its output. Long texts are cut short. */
 export interface ToolUse {
   name: string;
+  callId?: string;
+  approval?: Approval;
+  /** For a web search, which has no input or output to show: what it did, in words. */
+  search?: string;
   state: ToolState;
   /** The call's arguments, as JSON. */
   input: string;
@@ -43,6 +49,7 @@ export interface EntryRow {
   label?: string;
   language?: string;
   tool?: ToolUse;
+  citations?: Citation[];
 }
 
 /** It follows its anchor, whose depth it has. Its id is unique among checkpoints only. */

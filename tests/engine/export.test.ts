@@ -31,6 +31,7 @@ const plan = fc.record({
   effort: fc.constantFrom(null, 'high' as const),
   transcriptMode: fc.constantFrom('expanded' as const, 'placeholder' as const),
   recallsPastFresh: fc.boolean(),
+  searchesWeb: fc.boolean(),
   steps: fc.array(step, { minLength: 1, maxLength: 30, size: 'max' }),
 });
 
@@ -60,6 +61,10 @@ function build(store: Store, { steps, ...options }, createdAt: number) {
     if (kind === 'reasoning') add({ type: 'reasoning', summary: [], encrypted_content: text }, { identity: 'someone' });
     if (kind === 'foreign') add({ type: 'foreign', label: 'Ran Python', text, author: 'tool', attachments: [image()] });
     if (kind === 'tool') {
+      add(
+        { type: 'web_search_call', status: 'completed', action: { type: 'search', queries: [text] } },
+        { identity: 'someone' },
+      );
       const call = `call_${ids.length}`;
       add({ type: 'function_call', call_id: call, name: 'recall', arguments: '{}' });
       add(toolOutput(call, text), { parent: undefined });

@@ -24,6 +24,10 @@ export function* itemSteps(item: Item, index: number): Generator<Step> {
   } else if (item.type === 'compaction') {
     yield added({ encrypted_content: '' });
     yield* [{ type: 'response.compaction.compacting', ...where }, 'mid-stream', 'text'] as const;
+  } else if (item.type === 'web_search_call') {
+    yield added({ action: undefined, status: 'in_progress' });
+    for (const step of ['in_progress', 'searching']) yield { type: `response.web_search_call.${step}`, ...where };
+    yield* ['mid-stream', { type: 'response.web_search_call.completed', ...where }] as const;
   } else if (item.type === 'function_call') {
     yield added({ arguments: '', status: 'in_progress' });
     yield* withPoints(deltas('response.function_call_arguments.delta', item.arguments, where));
@@ -52,6 +56,8 @@ function* messageSteps(item: Item, where: object): Generator<Step> {
     const field = part.type === 'refusal' ? 'refusal' : 'text';
     yield { type: 'response.content_part.added', ...at, part: { ...part, [field]: '' } };
     yield* withPoints(deltas(`response.${part.type}.delta`, part[field], at));
+    for (const [annotation_index, annotation] of ((part.annotations ?? []) as object[]).entries())
+      yield { type: 'response.output_text.annotation.added', ...at, annotation_index, annotation };
     yield { type: `response.${part.type}.done`, ...at, [field]: part[field] };
     yield { type: 'response.content_part.done', ...at, part };
   }

@@ -4,6 +4,7 @@ import { answer, digestOf, summaryOf } from './memory.ts';
 import { seal } from './sealing.ts';
 import type { Meter } from './tokens.ts';
 import type { Item, Reply, Request } from './types.ts';
+import { addSearch } from './web-search.ts';
 
 export const DEFAULT_REASONING = 'Thinking it through.';
 
@@ -18,6 +19,7 @@ export function outputOf(request: Request, reply: Reply): Item[] {
   if (!reply.toolCall || reply.text !== undefined)
     spoken.push(assistantMessage(reply.text ?? defaultText(request, reply), reply));
   if (reply.toolCall) spoken.push(functionCall(request, reply.toolCall));
+  addSearch(request, reply, spoken);
   if (reasons && spoken[0]) spoken[0].id = spoken[0].id?.replace('_', `_${PAIRED}`);
   return [
     ...(compacts ? compactionItems(request, reply) : []),

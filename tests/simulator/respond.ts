@@ -7,6 +7,7 @@ import { outputOf, v1OutputOf } from './model.ts';
 import { sendError } from './refusal.ts';
 import type { Meter } from './tokens.ts';
 import type { Item, Options, Reply, Request } from './types.ts';
+import { searchTokens } from './web-search.ts';
 
 interface Answer {
   request: Request;
@@ -70,7 +71,7 @@ function outcomeOf({ failed, incomplete }: Reply): { status: string; [field: str
 }
 
 function usageOf({ request, reply, meter }: Answer, generated: Item[]): object {
-  const input = reply.usage?.input_tokens ?? request.inputTokens;
+  const input = reply.usage?.input_tokens ?? request.inputTokens + searchTokens(generated);
   const output = reply.usage?.output_tokens ?? meter.items(generated);
   const reasoning = meter.items(generated.filter((item) => item.type === 'reasoning'));
   return {

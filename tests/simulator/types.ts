@@ -77,6 +77,8 @@ export interface Reply {
   text?: string;
   reasoning?: string;
   toolCall?: { name: string; arguments: string | object };
+  /** Searches first, if the request offers web search, and cites the pages at the end of the text. */
+  search?: { query: string; pages: { title: string; url: string }[] };
   refusal?: string;
   incomplete?: 'max_output_tokens' | 'content_filter';
   error?: ScriptedError;

@@ -14,6 +14,7 @@ import { importRoutes } from './imports.ts';
 import { compactedDepth, searchRoutes } from './search.ts';
 import { PleatError } from '../../shared/errors.ts';
 import { turnRoutes } from './turns.ts';
+import { toolRoutes } from './tools.ts';
 
 export type EngineRouter = Router<typeof contract, object>;
 
@@ -69,6 +70,7 @@ function transcriptRoutes(parts: Parts): EngineRouter['transcript'] {
         identity: findAccess(parts, account)?.identity ?? null,
       });
       for (const row of page.rows) if (row.kind !== 'checkpoint') row.text = chat.liveText(id, row.id) ?? row.text;
+      parts.approvals.mark(id, page.rows);
       return page;
     }),
     showVersion: api.transcript.showVersion.handler(({ input }) =>
@@ -147,6 +149,7 @@ export function createRouter(parts: Parts): EngineRouter {
     inspector: inspectorRoutes(parts),
     analytics: analyticsRoutes(parts),
     search: searchRoutes(parts),
+    tools: toolRoutes(parts),
     accounts: accountRoutes(parts),
     ...dataRoutes(parts),
     imports: importRoutes(parts),

@@ -11,14 +11,18 @@ const SAVE_MS = 500;
 
 interface OpenEntry {
   id: number;
-  kind: 'assistant' | 'reasoning';
+  kind: 'assistant' | 'reasoning' | 'search';
   text: string;
   published: number;
   saved: number;
 }
 
 const itemOf = ({ kind, text }: Pick<OpenEntry, 'kind' | 'text'>): EntryItem =>
-  kind === 'assistant' ? assistantMessage(text) : reasoningSummary(text);
+  kind === 'search'
+    ? { type: 'web_search_call', status: 'incomplete' }
+    : kind === 'assistant'
+      ? assistantMessage(text)
+      : reasoningSummary(text);
 
 /** Writes one response into the conversation as it streams. */
 export class Reply implements StreamListener {
@@ -78,7 +82,7 @@ export class Reply implements StreamListener {
   #add(item: EntryItem, status: EntryStatus): number {
     const { store, clock, events } = this.#services;
     const { conversation, access, options } = this.#effective;
-    const identity = item.type === 'reasoning' ? access.identity : null;
+    const identity = item.type === 'reasoning' || item.type === 'web_search_call' ? access.identity : null;
     this.lastEntry = store.entries.add(conversation, {
       item,
       status,

@@ -25,14 +25,14 @@ export function viewOf(services: Services, conversation: string): View {
 
 /** A conversation's own choices, then the settings, then the defaults. */
 export function resolveWith<A extends Access | null>(
-  { settings, models, tools, store, clock }: Services,
+  { settings, models, tools, mcp, store, clock }: Services,
   chosen: Partial<ConversationOptions> & { id: string },
   access: A,
 ): EffectiveRequest<A> {
   const { model: defaultModel, instructions, contextWindow, compaction = {}, ...rest } = settings.current;
   const model = models.get(access, chosen.model ?? defaultModel);
   const to = { conversation: chosen.id, identity: access?.identity ?? null };
-  const offers = (refusesTools({ store, clock }, to.identity, model.id) ? [] : tools)
+  const offers = (refusesTools({ store, clock }, to.identity, model.id) ? [] : [...tools, ...mcp.tools()])
     .map((tool) => ({ tool, guidance: tool.offer ? tool.offer(to) : '' }))
     .filter(({ guidance }) => guidance !== null);
   return {
@@ -51,6 +51,7 @@ export function resolveWith<A extends Access | null>(
         [instructions, chosen.instructions].filter((text) => text?.trim()).join('\n\n') || DEFAULT_INSTRUCTIONS,
       effort: chosen.effort ?? null,
       tools: offers.map(({ tool }) => tool),
+      searchesWeb: chosen.searchesWeb,
       verbosity: rest.verbosity,
       serviceTier: rest.serviceTier,
       temperature: rest.temperature,

@@ -33,6 +33,7 @@ export async function writeTitle(services: Services, conversation: string, signa
     instructions: INSTRUCTIONS,
     effort: 'low' as const,
     tools: [],
+    searchesWeb: false,
   };
   const input = [
     inputMessage(

@@ -1,7 +1,7 @@
 import { type Choice, PleatError, hasCode } from '../../shared/errors.ts';
 import { unlessAborted } from '../abort.ts';
 import { type EffectiveRequest, overheadTokens, recordUsage } from '../compaction/effective-request.ts';
-import { type Item, TOOL_FAILED, type ToolCall, toolOutput } from '../history/items.ts';
+import type { Item } from '../history/items.ts';
 import { countItems, sumTokens } from '../history/tokens.ts';
 import { Budget, withRetries } from '../provider/retries.ts';
 import { type Services, publishConversation } from '../services.ts';
@@ -14,6 +14,7 @@ import type { Jobs } from '../compaction/jobs.ts';
 import { Policy } from '../compaction/policy.ts';
 import { prepareAhead } from '../compaction/ahead.ts';
 import { shedEncrypted } from '../compaction/recovery.ts';
+import { runToolCall } from './tool-call.ts';
 
 /** Answers the head of a conversation: a request, then the tools that it calls, until the model has no more to call. */
 export class Turn {
@@ -50,11 +51,17 @@ export class Turn {
   async run(): Promise<void> {
     const { access } = resolve(this.#services, this.#conversation);
     await unlessAborted(this.#services.models.discover(access), this.#controller.signal);
+    const starting = this.#services.mcp.start();
+    if (starting) {
+      this.#waitFor('Starting tools…');
+      await unlessAborted(starting, this.signal);
+    }
+    const caller = { conversation: this.#conversation, signal: this.signal, waitFor: this.#waitFor.bind(this) };
     for (;;) {
       const output = await this.#requestUntilAccepted();
       const calls = output.filter((item) => item.type === 'function_call');
       if (calls.length === 0) return;
-      for (const call of calls) await this.#runTool(call);
+      for (const call of calls) await runToolCall(this.#services, call, caller);
     }
   }
 
@@ -107,11 +114,13 @@ export class Turn {
           this.#waitFor(code === 'network' ? 'Reconnecting…' : 'The server is busy. Trying again…'),
       });
       const estimate = overheadTokens(options) + sumTokens(parts) + countItems(items);
+      // The pages that a search read are paid for as input, but the next request will not hold them.
+      const measuresContext = !items.some((item) => item.type === 'web_search_call');
       recordUsage(this.#services, effective, usage, {
         purpose: 'turn',
         entry: reply.lastEntry,
         checkpoint: checkpoint?.id,
-        estimate,
+        estimate: measuresContext ? estimate : undefined,
       });
       if (cutOff) throw cutOff;
       reply.end('done');
@@ -122,30 +131,6 @@ export class Turn {
       reply.end(signal.aborted ? 'stopped' : 'failed');
       throw error;
     }
-  }
-
-  async #runTool(call: ToolCall): Promise<void> {
-    const { store, clock, events, tools } = this.#services;
-    const conversation = this.#conversation;
-    const { signal } = this;
-    let output: string;
-    try {
-      const { access, options, window } = resolve(this.#services, conversation);
-      const tool = tools.find((each) => each.name === call.name && options.tools.includes(each));
-      if (!tool) throw new Error(`There is no tool named ${call.name}.`);
-      const running = tool.run(JSON.parse(call.arguments || '{}'), {
-        conversation,
-        identity: access.identity,
-        window,
-        signal,
-      });
-      output = await unlessAborted(Promise.resolve(running), signal);
-    } catch (error) {
-      signal.throwIfAborted();
-      output = TOOL_FAILED + (error instanceof Error ? error.message : String(error));
-    }
-    store.entries.add(conversation, { item: toolOutput(call.call_id, output), createdAt: clock.now() });
-    events.publish({ type: 'history', conversation });
   }
 
   #waitFor(waitingFor: string | null): void {

@@ -7,6 +7,7 @@ import type { Measurement } from '../store/usage.ts';
 import { type EffectiveRequest, overheadTokens } from './effective-request.ts';
 import type { Store } from '../store/store.ts';
 import { readCircumstances } from '../store/context.ts';
+import { isOpenAiModel } from '../provider/request.ts';
 
 export const AHEAD_SHARE = 0.75;
 const LIMIT_SHARE = 0.9;
@@ -76,7 +77,20 @@ export function readMeter({ store, clock }: Services, effective: EffectiveReques
   };
   const turns = total - fixed.instructions - fixed.pins - fixed.checkpoint;
   const limit = Math.floor(window * LIMIT_SHARE);
-  return { ...fixed, turns, total, estimate, scale, bytes, checkpointId, model: options.model.id, window, limit };
+  const canSearchWeb = !!effective.access && isOpenAiModel(effective.access.credential.kind, options.model);
+  return {
+    ...fixed,
+    canSearchWeb,
+    turns,
+    total,
+    estimate,
+    scale,
+    bytes,
+    checkpointId,
+    model: options.model.id,
+    window,
+    limit,
+  };
 }
 
 export function arePinsCrowding({ pins, instructions, window }: Reading): boolean {

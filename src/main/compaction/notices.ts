@@ -52,8 +52,8 @@ function noticeFor({ store }: Services, conversation: string, identity: string, 
 export function describeMeter(services: Services, effective: EffectiveRequest<Access | null>): Meter {
   const { conversation, access } = effective;
   const reading = readMeter(services, effective);
-  const { model, instructions, pins, checkpoint, turns, limit, window } = reading;
+  const { canSearchWeb, model, instructions, pins, checkpoint, turns, limit, window } = reading;
   const isPrepared = !!access && !!findUnapplied(services.store, conversation, access.identity, 'prepared');
   const notice = access && noticeFor(services, conversation, access.identity, reading);
-  return { model, instructions, pins, checkpoint, turns, limit, window, isPrepared, notice };
+  return { canSearchWeb, model, instructions, pins, checkpoint, turns, limit, window, isPrepared, notice };
 }

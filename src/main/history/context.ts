@@ -88,6 +88,12 @@ function sendable<E extends EntryHead>({ entries, identity, reasoningFloor }: Co
       if (isReady && hasPartner && entry.identity === identity && entry.id > reasoningFloor) kept.push(entry);
       continue;
     }
+    if (entry.kind === 'search') {
+      // Another account may be a server that knows no such item.
+      hasPartner = isReady && entry.status === 'done' && entry.identity === identity;
+      if (hasPartner) kept.push(entry);
+      continue;
+    }
     hasPartner = isReady && entry.status === 'done' && (entry.kind === 'assistant' || entry.kind === 'call');
     if (isReady && (entry.kind !== 'output' || calls.has(entry.callId))) kept.push(entry);
   }

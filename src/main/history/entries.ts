@@ -1,7 +1,7 @@
 import type { EntryStatus } from '../../shared/transcript.ts';
 import type { EntryItem } from './items.ts';
 
-export type EntryKind = 'user' | 'assistant' | 'reasoning' | 'call' | 'output' | 'foreign';
+export type EntryKind = 'user' | 'assistant' | 'reasoning' | 'call' | 'output' | 'search' | 'foreign';
 
 /** An entry without its item: enough to build and measure a context, and much quicker to read. */
 export interface EntryHead {
@@ -13,7 +13,7 @@ export interface EntryHead {
   tokens: number;
   /** Its size in a request. */
   bytes: number;
-  /** The identity that its encrypted content is bound to, if it has any. */
+  /** The identity that alone is sent it: set for encrypted content and web searches. */
   identity: string | null;
   callId: string | null;
   createdAt: number;
@@ -26,6 +26,7 @@ export interface Entry extends EntryHead {
 
 export function kindOf(item: EntryItem): EntryKind {
   if (item.type === 'message') return item.role === 'assistant' ? 'assistant' : 'user';
+  if (item.type === 'web_search_call') return 'search';
   if (item.type === 'foreign') return 'foreign';
   return ({ reasoning: 'reasoning', function_call: 'call', function_call_output: 'output' } as const)[item.type];
 }

@@ -1,5 +1,6 @@
 /** Items of the Responses API, in the form in which they are stored, and two of our own that never reach a server. */
 import { type Attachment, isImage } from '../../shared/attachments.ts';
+import { type WebSearchCall, describeSearch } from './web-search.ts';
 
 export interface InputText {
   type: 'input_text';
@@ -75,7 +76,14 @@ export interface ForeignItem {
 }
 
 /** What an entry can hold. A compaction item is found only in a checkpoint. */
-export type EntryItem = InputMessage | AssistantMessage | Reasoning | ToolCall | ToolOutput | ForeignItem;
+export type EntryItem =
+  | InputMessage
+  | AssistantMessage
+  | Reasoning
+  | ToolCall
+  | ToolOutput
+  | WebSearchCall
+  | ForeignItem;
 export type Item = EntryItem | CompactionItem;
 
 export function inputMessage(role: InputMessage['role'], text: string): InputMessage {
@@ -92,6 +100,9 @@ export function reasoningSummary(text: string): Reasoning {
 
 /** How the output of a tool that threw begins. */
 export const TOOL_FAILED = 'The tool failed: ';
+
+/** The whole output of a call that the user did not allow. */
+export const TOOL_DENIED = 'The user denied this call, so it did not run. Do not try it again unless they ask.';
 
 export function toolOutput(callId: string, output: string): ToolOutput {
   return { type: 'function_call_output', call_id: callId, output };
@@ -120,6 +131,8 @@ export function textOf(item: Item): string {
       return item.arguments;
     case 'function_call_output':
       return item.output;
+    case 'web_search_call':
+      return describeSearch(item);
     case 'foreign':
       return item.text;
     case 'compaction':

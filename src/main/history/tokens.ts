@@ -131,6 +131,7 @@ export function countItem(item: Item): number {
   if (item.type === 'compaction' || item.type === 'reasoning') {
     return item.encrypted_content ? ITEM_OVERHEAD + countEncrypted(item.encrypted_content) : 0;
   }
+  if (item.type === 'web_search_call' && !item.action) return 0;
   if (item.type === 'foreign') return item.author && item.text ? countItem(asPlainMessage(item)) : 0;
   const tokens = countText(fullTextOf(item)) + countImages(item) * IMAGE_TOKENS;
   return item.type === 'message' && tokens === 0 ? 0 : ITEM_OVERHEAD + tokens;

@@ -1,7 +1,9 @@
 import { RECALL_TOOL, parseSources } from '../../shared/recall.ts';
-import type { CheckpointRow, EntryRow, Row, ToolUse, Versions } from '../../shared/transcript.ts';
+import type { CheckpointRow, EntryRow, EntryStatus, Row, ToolUse, Versions } from '../../shared/transcript.ts';
 import type { Entry } from './entries.ts';
-import { TOOL_FAILED, type ToolCall, attachmentsOf, textOf } from './items.ts';
+import { TOOL_DENIED, TOOL_FAILED, type ToolCall, attachmentsOf } from './items.ts';
+import { citedText } from './citations.ts';
+import { type WebSearchCall, describeSearch } from './web-search.ts';
 
 const MAX_TOOL_TEXT = 20_000;
 const MAX_EXCERPT = 400;
@@ -23,13 +25,14 @@ export function buildRows({ entries, checkpoints, compactedDepth, versionsOf, ou
   const rows = entries.flatMap((entry): Row[] => {
     const { kind, id, depth, status, model, createdAt } = entry;
     if (kind === 'output') return [];
-    const text = kind === 'call' ? '' : textOf(entry.item);
+    const isTool = kind === 'call' || kind === 'search';
+    const { text, citations } = isTool ? { text: '' } : citedText(entry.item);
     const versions = versionsOf(entry);
     // A deleted entry shows only where it is the way to other versions.
     if (status === 'deleted' && !versions) return [];
     if (kind === 'reasoning' && !text && !versions && status !== 'streaming') return [];
     const row: EntryRow = {
-      kind: kind === 'call' ? 'tool' : kind,
+      kind: isTool ? 'tool' : kind,
       id,
       depth,
       text,
@@ -40,6 +43,8 @@ export function buildRows({ entries, checkpoints, compactedDepth, versionsOf, ou
       isCompacted: depth <= compactedDepth,
     };
     if (entry.item.type === 'function_call') row.tool = toolUse(entry.item, outcomeOf(entry));
+    if (entry.item.type === 'web_search_call') row.tool = searchUse(entry.item, status);
+    if (citations) row.citations = citations;
     const attachments = attachmentsOf(entry.item).map(({ id, name, mime, size }) => ({ id, name, mime, size }));
     if (attachments.length > 0) row.attachments = attachments;
     return [entry.item.type === 'foreign' ? { ...row, label: entry.item.label, language: entry.item.language } : row];
@@ -52,10 +57,23 @@ function clip(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
 }
 
-function toolUse({ name, arguments: input }: ToolCall, outcome: Outcome): ToolUse {
+function searchUse(call: WebSearchCall, status: EntryStatus): ToolUse {
+  const ended = ({ completed: 'done', failed: 'failed', incomplete: 'interrupted' } as const)[call.status];
+  const state = status === 'streaming' ? 'running' : ended;
+  return { name: 'web_search', state, input: '', output: '', search: clip(describeSearch(call), MAX_EXCERPT) };
+}
+
+function toolUse({ name, call_id: callId, arguments: input }: ToolCall, outcome: Outcome): ToolUse {
   const output = typeof outcome === 'string' ? '' : outcome.output;
-  const state = typeof outcome === 'string' ? outcome : output.startsWith(TOOL_FAILED) ? 'failed' : 'done';
-  const use: ToolUse = { name, state, input: clip(input, MAX_TOOL_TEXT), output: clip(output, MAX_TOOL_TEXT) };
+  const state =
+    typeof outcome === 'string'
+      ? outcome
+      : output.startsWith(TOOL_FAILED)
+        ? 'failed'
+        : output === TOOL_DENIED
+          ? 'denied'
+          : 'done';
+  const use: ToolUse = { name, callId, state, input: clip(input, MAX_TOOL_TEXT), output: clip(output, MAX_TOOL_TEXT) };
   if (name !== RECALL_TOOL) return use;
   const sources = parseSources(output)?.map((source) => ({ ...source, text: clip(source.text, MAX_EXCERPT) }));
   return { ...use, output: sources ? '' : use.output, recall: { query: clip(queryOf(input), MAX_EXCERPT), sources } };

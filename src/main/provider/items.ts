@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { PleatError } from '../../shared/errors.ts';
 import type { Item } from '../history/items.ts';
 import type { Usage } from './catalogue.ts';
+import { webSearchCall } from '../history/web-search.ts';
 
 const optional = <T extends z.ZodType>(schema: T): z.ZodType<z.output<T> | undefined> =>
   schema.nullish().transform((value) => value ?? undefined);
@@ -51,6 +52,7 @@ const ITEM_SCHEMAS: Record<string, z.ZodType<Item>> = {
     arguments: z.string(),
   }),
   function_call_output: z.object({ type: z.literal('function_call_output'), call_id: z.string(), output: z.string() }),
+  web_search_call: webSearchCall,
   compaction: z.object({
     type: z.literal('compaction'),
     id: optional(z.string()),

@@ -18,6 +18,7 @@ export interface RequestOptions extends Pick<Settings, 'verbosity' | 'serviceTie
   instructions: string;
   effort: Effort | null;
   tools: readonly ToolSpec[];
+  searchesWeb?: boolean;
 }
 
 export interface Request {
@@ -50,6 +51,11 @@ export interface RequestInput {
   cause?: { trigger: Trigger; reason: Reason; phase: TurnPhase };
 }
 
+/** Other servers speak the same API, but have none of OpenAI's hosted tools. */
+export function isOpenAiModel(kind: AccountKind, model: Model): boolean {
+  return kind !== 'api-key' || model.compHash !== null;
+}
+
 /** The one builder. A compaction is the normal request with the few changes that its purpose needs. */
 export function buildRequest(request: RequestInput): Request {
   const { kind, options, input, purpose } = request;
@@ -66,14 +72,15 @@ export function buildRequest(request: RequestInput): Request {
   const headers = buildHeaders(request);
   if (purpose === 'v1') return { headers, body: { ...common, input } };
   // Many local models' templates allow no instruction but the first.
-  const isLocal = kind === 'api-key' && model.compHash === null;
+  const isLocal = !isOpenAiModel(kind, model);
   const items = isLocal
     ? input.map((item) => ('role' in item && item.role === 'developer' ? { ...item, role: 'user' } : item))
     : input;
   const body = {
     ...common,
     // The tools stay, since the prompt cache needs them.
-    tool_choice: purpose === 'summary' && common.tools ? 'none' : undefined,
+    tool_choice:
+      (purpose === 'summary' || (purpose === 'in-stream' && options.searchesWeb)) && common.tools ? 'none' : undefined,
     context_management:
       purpose === 'in-stream' ? [{ type: 'compaction', compact_threshold: IN_STREAM_THRESHOLD }] : undefined,
     text: verbosity && { verbosity },
@@ -94,11 +101,12 @@ function buildTools({ kind, options }: RequestInput): object[] | undefined {
     parameters,
     strict: false,
   }));
-  if (tools.length === 0) return undefined;
+  const hosted = options.searchesWeb && isOpenAiModel(kind, options.model) ? [{ type: 'web_search' }] : [];
+  if (tools.length === 0) return hosted.length > 0 ? hosted : undefined;
   // Sign in with ChatGPT takes functions only inside a namespace.
   return kind === 'chatgpt'
-    ? [{ type: 'namespace', name: 'pleat', description: 'The tools of this chat client.', tools }]
-    : tools;
+    ? [{ type: 'namespace', name: 'pleat', description: 'The tools of this chat client.', tools }, ...hosted]
+    : [...tools, ...hosted];
 }
 
 function buildHeaders({ kind, options, purpose, windowNumber, cause }: RequestInput): Record<string, string> {

@@ -15,7 +15,7 @@ export interface Result {
 }
 
 export interface StreamListener {
-  onText(kind: 'assistant' | 'reasoning', text: string): void;
+  onText(kind: 'assistant' | 'reasoning' | 'search', text: string): void;
   onItem(item: Item, isWhole: boolean): void;
 }
 
@@ -44,6 +44,7 @@ export async function readStream(
         break;
       case 'response.output_item.added':
         if (event.item.type === 'reasoning') listener?.onText('reasoning', '');
+        if (event.item.type === 'web_search_call') listener?.onText('search', '');
         break;
       case 'response.reasoning_summary_part.added':
         if (event.summary_index > 0) listener?.onText('reasoning', '\n\n');

@@ -47,7 +47,7 @@ function readPoints(sql: Sql, conversation: string, run: number): { points: Cont
       `SELECT count(*) AS count, max(id) AS last, min(tokens) AS least, max(tokens) AS most,
          ifnull(max(checkpoint), 0) AS checkpoint
        FROM (SELECT id, input_tokens + output_tokens AS tokens, checkpoint FROM usage
-         WHERE conversation = ? AND purpose = 'turn' AND id > ? ORDER BY id LIMIT ?)`,
+         WHERE conversation = ? AND purpose = 'turn' AND estimate IS NOT NULL AND id > ? ORDER BY id LIMIT ?)`,
       conversation,
       after,
       run,

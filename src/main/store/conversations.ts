@@ -13,6 +13,7 @@ const COLUMNS = {
   instructions: 'instructions',
   transcriptMode: 'transcript_mode',
   recallsPastFresh: 'recalls_past_fresh',
+  searchesWeb: 'searches_web',
   isReplying: 'is_replying',
   waitingFor: 'waiting_for',
   failure: 'failure',
@@ -24,10 +25,11 @@ const FIELDS = Object.entries(COLUMNS)
   .join();
 
 export type ConversationChanges = Partial<Omit<Conversation, 'id'>>;
-type Stored<T> = Omit<T, 'queue' | 'isReplying' | 'recallsPastFresh' | 'failure'> & {
+type Stored<T> = Omit<T, 'queue' | 'isReplying' | 'recallsPastFresh' | 'searchesWeb' | 'failure'> & {
   isReplying: number;
   recallsPastFresh: number;
   queue: string;
+  searchesWeb: number;
   failure: string | null;
 };
 
@@ -63,6 +65,7 @@ export class Conversations {
       isReplying: !!row.isReplying,
       recallsPastFresh: !!row.recallsPastFresh,
       queue: JSON.parse(row.queue) as QueuedMessage[],
+      searchesWeb: !!row.searchesWeb,
       failure: row.failure ? (JSON.parse(row.failure) as Problem) : null,
     };
   }

@@ -34,6 +34,7 @@ export const MIGRATIONS: readonly string[] = [
     effort TEXT,
     transcript_mode TEXT NOT NULL DEFAULT 'expanded',
     recalls_past_fresh INTEGER NOT NULL DEFAULT 0,
+    searches_web INTEGER NOT NULL DEFAULT 0,
     is_replying INTEGER NOT NULL DEFAULT 0,
     waiting_for TEXT,
     failure TEXT,

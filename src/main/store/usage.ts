@@ -10,7 +10,7 @@ export interface UsageRecord {
   /** In US dollars. Null on a plan, or when the price is unknown. */
   cost: number | null;
   createdAt: number;
-  /** For a turn: its last entry, the checkpoint that it stood on, and our own count of the same tokens. */
+  /** For a turn: its last entry, the checkpoint that it stood on, and our own count of the same tokens, if we have one. */
   entry?: number;
   checkpoint?: number;
   estimate?: number;
@@ -58,7 +58,7 @@ export class UsageLog {
     return this.#sql.get(
       `SELECT input_tokens + output_tokens AS reported, estimate, entry, checkpoint, identity, model,
          input_tokens AS inputTokens, created_at AS createdAt FROM usage
-       WHERE conversation = ? AND purpose = 'turn' AND entry IS NOT NULL ORDER BY id DESC LIMIT 1`,
+       WHERE conversation = ? AND purpose = 'turn' AND entry IS NOT NULL AND estimate IS NOT NULL ORDER BY id DESC LIMIT 1`,
       conversation,
     );
   }
@@ -71,6 +71,7 @@ export class UsageLog {
     return this.#sql.get(
       `SELECT input_tokens + output_tokens AS reported, estimate FROM usage WHERE identity = @identity AND id =
          (SELECT max(id) FROM (SELECT max(id) AS id FROM usage WHERE conversation = @conversation AND purpose = 'turn'
+             AND estimate IS NOT NULL
            UNION ALL SELECT max(id) FROM usage WHERE conversation = @conversation AND purpose = 'compaction'))`,
       { conversation, identity },
     );

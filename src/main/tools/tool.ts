@@ -1,4 +1,14 @@
+import type { Approval, Decision } from '../../shared/tools.ts';
 import type { ToolSpec } from '../provider/request.ts';
+
+export interface CallContext {
+  conversation: string;
+  identity: string;
+  window: number;
+  signal: AbortSignal;
+  /** Waits for the user's word on this call. */
+  ask(this: void, call: Omit<Approval, 'id'>): Promise<Decision>;
+}
 
 export interface Tool extends ToolSpec {
   /**
@@ -7,8 +17,5 @@ export interface Tool extends ToolSpec {
    */
   offer?(to: { conversation: string; identity: string | null }): string | null;
   /** Returns the output for the model. What it throws is reported to the model too. */
-  run(
-    input: unknown,
-    call: { conversation: string; identity: string; window: number; signal: AbortSignal },
-  ): Promise<string> | string;
+  run(input: unknown, call: CallContext): Promise<string> | string;
 }

@@ -2,8 +2,10 @@ import { isImage } from '../../shared/attachments.ts';
 import { formatCount } from '../../shared/format.ts';
 import type { CheckpointRow } from '../../shared/transcript.ts';
 import type { Entry } from '../history/entries.ts';
-import { type AttachmentPart, type EntryItem, attachmentsOf, textOf } from '../history/items.ts';
+import { type AttachmentPart, type EntryItem, attachmentsOf } from '../history/items.ts';
 import type { Store } from '../store/store.ts';
+import { withSources } from '../../shared/citations.ts';
+import { citedText } from '../history/citations.ts';
 
 const PAGE_ENTRIES = 200;
 
@@ -42,16 +44,18 @@ function speakerOf({ kind, item }: Entry): string | null {
 }
 
 function body(item: EntryItem): string[] {
-  const text = textOf(item);
+  const { text, citations } = citedText(item);
   switch (item.type) {
     case 'message':
-      return text ? [closeFence(text)] : [];
+      return text ? [withSources(closeFence(text), citations)] : [];
     case 'reasoning':
       return text ? [`**Thinking**\n\n${closeFence(text)}`.replace(/^/gm, '> ')] : [];
     case 'function_call':
       return labelled(`Used ${item.name}`, text, 'json');
     case 'function_call_output':
       return labelled('Result', text);
+    case 'web_search_call':
+      return labelled(text, '');
     case 'foreign':
       return labelled(item.label, text, item.language);
   }

@@ -47,6 +47,7 @@ export interface ImportedConversation extends Partial<Omit<ConversationOptions, 
   head: string | null;
   transcriptMode?: TranscriptMode;
   recallsPastFresh?: boolean;
+  searchesWeb?: boolean;
   /** The source of the entry up to which reasoning is no longer sent. */
   reasoningFloor?: string | null;
   /** Parents before children, and siblings oldest first. */

@@ -13,6 +13,7 @@ import { useDraftFiles } from './files.ts';
 import { MessageInput } from './MessageInput.tsx';
 import { submit } from './submit.ts';
 import { Queue } from '../turns/Queue.tsx';
+import { WebSearchSwitch } from '../tools/WebSearchSwitch.tsx';
 import './composer.css';
 
 export function Composer(): ReactNode {
@@ -32,6 +33,7 @@ export function Composer(): ReactNode {
             onClick={() => runCommand('attach')}
           />
           {meter && <ModelButton model={meter.model} />}
+          {meter?.canSearchWeb && <WebSearchSwitch />}
           <SendOrStop />
         </div>
       </div>

@@ -16,7 +16,13 @@ interface Current {
 }
 
 const LAST_ROUTE = 'pleat:route';
-const NO_OPTIONS: ConversationOptions = { account: null, model: null, effort: null, instructions: null };
+const NO_OPTIONS: ConversationOptions = {
+  account: null,
+  model: null,
+  effort: null,
+  instructions: null,
+  searchesWeb: false,
+};
 
 export const useCurrent = create<Current>(() => ({
   id: idIn(location.hash || (localStorage.getItem(LAST_ROUTE) ?? '')),

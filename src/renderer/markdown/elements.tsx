@@ -10,6 +10,7 @@ import { PlainText } from './PlainText.tsx';
 const MAX_NESTING = 24;
 const MAX_BLOCK_LENGTH = 60_000;
 
+const CITATION = /^\[(\d+)\]$/;
 const LINK_PROTOCOLS = ['http:', 'https:', 'mailto:'];
 
 /** Model text only ever becomes text nodes. `isStreaming` says that more may be added to this block. */
@@ -95,9 +96,11 @@ function renderLink(href: string, title: string | null | undefined, label: React
   if (!url || !LINK_PROTOCOLS.includes(url.protocol)) return label;
   // The desktop app has no status bar, so the tooltip always says where a link leads.
   const tooltip = title ? `${decodeHTMLStrict(title)}\n${url.href}` : url.href;
+  const number = typeof label === 'string' ? CITATION.exec(label)?.[1] : undefined;
+  const citation = number ? { className: 'citation', 'aria-label': `Source ${number}` } : undefined;
   return (
-    <a href={url.href} title={tooltip} target="_blank" rel="noreferrer">
-      {label}
+    <a {...citation} href={url.href} title={tooltip} target="_blank" rel="noreferrer">
+      {number ?? label}
     </a>
   );
 }

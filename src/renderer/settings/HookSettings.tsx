@@ -4,10 +4,8 @@ import { engine } from '../engine.ts';
 import { Button } from '../ui/Button.tsx';
 import { FormProblem } from '../ui/Form.tsx';
 import { report } from '../ui/notices.ts';
+import { showUnseen } from '../ui/unseen.ts';
 import './hooks.css';
-
-/** Characters that could hide or reorder a part of the command that the user is asked to trust. */
-const UNSEEN = /(?![\n\t])[\p{C}\p{Default_Ignorable_Code_Point}]/gu;
 
 export function HookSettings(): ReactNode {
   const [state, setState] = useState<HooksState>();
@@ -52,7 +50,7 @@ export function HookSettings(): ReactNode {
                 >
                   {isTrusted ? 'Stop trusting' : 'Trust'}
                 </Button>
-                <code>{hook.command.replace(UNSEEN, (unseen) => `‹U+${unseen.codePointAt(0)?.toString(16)}›`)}</code>
+                <code>{showUnseen(hook.command)}</code>
               </li>
             ))}
           </ul>

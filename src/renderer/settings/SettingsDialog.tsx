@@ -15,6 +15,7 @@ import { changeSettings, useSettings } from './settings.ts';
 import { TextSetting } from './TextSetting.tsx';
 import './settings.css';
 import { NotificationSetting } from '../turns/NotificationSetting.tsx';
+import { ToolSettings } from '../tools/ToolSettings.tsx';
 
 const MODEL_LIST = 'settings-models';
 
@@ -26,6 +27,7 @@ export const SECTIONS: Record<SettingsSection, { label: string; content: ReactNo
     label: 'Compaction',
     content: <FileSettings Fields={(props) => <CompactionFields {...props} modelList={MODEL_LIST} />} />,
   },
+  tools: { label: 'Tools', content: <ToolSettings /> },
   hooks: { label: 'Hooks', content: <HookSettings /> },
   accounts: { label: 'Accounts', content: <AccountSettings /> },
   data: { label: 'Data', content: <DataSettings /> },

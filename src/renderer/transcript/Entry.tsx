@@ -15,6 +15,8 @@ import { Foreign } from './Foreign.tsx';
 import { useIsOpen } from './reveal.ts';
 import { Tool } from './Tool.tsx';
 import { TurnMenu } from '../turns/TurnMenu.tsx';
+import { withSources } from '../../shared/citations.ts';
+import { Citations } from '../tools/Citations.tsx';
 
 /** A message past twice either of these is clamped to them, so that Show more always has much to show. */
 const CLAMP_LENGTH = 750;
@@ -68,6 +70,7 @@ export const Entry = memo(function Entry({ conversation, row, isLast, isReplying
       )}
       {row.kind === 'user' && row.attachments && <Attachments attachments={row.attachments} />}
       {row.kind === 'assistant' && <Markdown text={row.text} isStreaming={isStreaming} />}
+      {row.citations && <Citations citations={row.citations} />}
       {row.kind === 'user' &&
         (isEditing ? <Editor conversation={conversation} entry={row.id} /> : row.text && <Bubble row={row} />)}
       {(row.kind === 'user' || row.kind === 'assistant') && (
@@ -140,7 +143,7 @@ function Foot({ conversation, row, canRetry }: RowProps & { canRetry: boolean })
         </span>
       )}
       <div className="entry-actions">
-        <CopyButton text={row.text} label="Copy" />
+        <CopyButton text={withSources(row.text, row.citations)} label="Copy" />
         {row.kind === 'user' && (
           <IconButton icon={Pencil} label="Edit" onClick={() => startEditing(conversation, row)} />
         )}

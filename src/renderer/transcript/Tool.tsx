@@ -1,4 +1,4 @@
-import { ChevronRight, History, Wrench } from 'lucide-react';
+import { ChevronRight, Globe, History, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { formatCount } from '../../shared/format.ts';
 import type { Source } from '../../shared/recall.ts';
@@ -6,23 +6,42 @@ import type { ToolState, ToolUse } from '../../shared/transcript.ts';
 import { CodeBlock } from '../markdown/CodeBlock.tsx';
 import { EntryLink } from '../markdown/EntryLink.tsx';
 import { PlainText } from '../markdown/PlainText.tsx';
+import { NAME_SEPARATOR } from '../../shared/tools.ts';
+import { openDialog } from '../dialogs.ts';
+import { ApprovalCard } from '../tools/ApprovalCard.tsx';
+import { Button } from '../ui/Button.tsx';
 import './tool.css';
 
-const MARKS: Partial<Record<ToolState, string>> = { failed: 'Failed', interrupted: 'Interrupted' };
+const MARKS: Partial<Record<ToolState, string>> = { failed: 'Failed', denied: 'Denied', interrupted: 'Interrupted' };
+const VERBS: Record<ToolState, string> = {
+  waiting: 'Asked to use',
+  running: 'Using',
+  done: 'Used',
+  failed: 'Tried',
+  denied: 'Asked to use',
+  interrupted: 'Asked to use',
+};
 const SPEAKERS = { user: 'You', assistant: 'Assistant', tool: 'Tool' };
 
 /** A call with its output, folded to one line. The children end that line. */
 export function Tool({ tool, children }: { tool: ToolUse; children: ReactNode }): ReactNode {
   const [isOpen, setIsOpen] = useState(false);
-  const { state, recall } = tool;
-  const Icon = recall ? History : Wrench;
+  const { state, recall, search, approval } = tool;
+  const Icon = search ? Globe : recall ? History : Wrench;
+  if (approval) return <ApprovalCard approval={approval} />;
   return (
     <>
       <div className="entry-foot" data-state={state}>
-        <button type="button" className="entry-disclosure" aria-expanded={isOpen} onClick={() => setIsOpen(!isOpen)}>
+        <button
+          type="button"
+          className="entry-disclosure"
+          aria-expanded={search ? undefined : isOpen}
+          disabled={!!search}
+          onClick={() => setIsOpen(!isOpen)}
+        >
           <Icon size={14} className="tool-icon" />
           <span>{titleOf(tool)}</span>
-          <ChevronRight size={14} />
+          {!search && <ChevronRight size={14} />}
         </button>
         {recall?.sources && (
           <span className="tool-count">
@@ -32,17 +51,33 @@ export function Tool({ tool, children }: { tool: ToolUse; children: ReactNode })
         {MARKS[state] && <span className="entry-mark">{MARKS[state]}</span>}
         {children}
       </div>
+      {!isOpen && state === 'failed' && tool.name.includes(NAME_SEPARATOR) && <Failure output={tool.output} />}
       {isOpen &&
         (recall?.sources ? <Sources sources={recall.sources} query={recall.query} /> : <Exchange tool={tool} />)}
     </>
   );
 }
 
-function titleOf({ name, state, recall }: ToolUse): string {
+function titleOf({ name, state, recall, search }: ToolUse): string {
   const isRunning = state === 'running';
-  if (!recall) return `${isRunning ? 'Using' : 'Used'} ${name}`;
+  if (search) return isRunning ? 'Searching the web…' : search;
+  if (!recall) return `${VERBS[state]} ${plainName(name)}`;
   if (!recall.query) return `${isRunning ? 'Reading' : 'Read'} earlier messages`;
   return `${isRunning ? 'Looking' : 'Looked'} back for “${recall.query}”`;
+}
+
+function plainName(name: string): string {
+  const [server, ...tool] = name.split(NAME_SEPARATOR);
+  return tool.length > 0 ? `${tool.join(NAME_SEPARATOR)} from ${server}` : name;
+}
+
+function Failure({ output }: { output: string }): ReactNode {
+  return (
+    <div className="tool-failure">
+      <p dir="auto">{output}</p>
+      <Button onClick={() => openDialog({ name: 'settings', section: 'tools' })}>Manage tools</Button>
+    </div>
+  );
 }
 
 function Exchange({ tool: { input, output } }: { tool: ToolUse }): ReactNode {

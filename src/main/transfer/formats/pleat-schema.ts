@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { STRATEGIES } from '../../../shared/compaction.ts';
 import { MAX_TEXT_LENGTH } from '../../../shared/limits.ts';
 import { EFFORTS } from '../../../shared/models.ts';
+import { webSearchCall } from '../../history/web-search.ts';
 
 export const FORMAT = { format: 'pleat-conversation', version: 1 } as const;
 
@@ -51,6 +52,7 @@ const entryItem = z.discriminatedUnion('type', [
     arguments: text,
   }),
   z.object({ type: z.literal('function_call_output'), call_id: text, output: text }),
+  webSearchCall,
   z.object({
     type: z.literal('foreign'),
     label: text,
@@ -75,6 +77,7 @@ export const conversationFields = z.object({
   effort: z.enum(EFFORTS).nullable(),
   instructions: text.max(MAX_TEXT_LENGTH).nullable(),
   transcriptMode: z.enum(['expanded', 'placeholder']),
+  searchesWeb: z.boolean().default(false),
   recallsPastFresh: z.boolean().default(false),
   head: name.nullable(),
   reasoningFloor: name.nullable(),

@@ -88,8 +88,17 @@ export class Merge {
   /** In the batch that wrote the last entry. */
   finish(): void {
     const { id } = this;
-    const { head, updatedAt, model, effort, instructions, transcriptMode, recallsPastFresh, reasoningFloor } =
-      this.#imported;
+    const {
+      head,
+      updatedAt,
+      model,
+      effort,
+      instructions,
+      transcriptMode,
+      recallsPastFresh,
+      searchesWeb,
+      reasoningFloor,
+    } = this.#imported;
     const known = this.#requireIdle();
     for (const checkpoint of this.#checkpoints) this.#addCheckpoint(id, checkpoint);
     // A later import leaves the pins alone, or it would bring back those that the user has removed.
@@ -108,6 +117,7 @@ export class Merge {
         instructions,
         transcriptMode,
         recallsPastFresh,
+        searchesWeb,
       });
     const renamed = this.#takesTitle(known) ? title : undefined;
     publish(this.#store, id, renamed ?? known.sourceTitle, {

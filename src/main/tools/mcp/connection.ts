@@ -1,0 +1,97 @@
+/** The only module that loads the MCP SDK. It is imported when a server is first needed. */
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import type { Readable } from 'node:stream';
+import {
+  type CallToolResult,
+  Client,
+  ProtocolError,
+  SdkError,
+  SdkErrorCode,
+  StreamableHTTPClientTransport,
+  type Tool,
+  type Transport,
+} from '@modelcontextprotocol/client';
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import type { ServerConfig } from './config.ts';
+
+const KEPT_STDERR_LENGTH = 32_000;
+/** The longest that a timer can wait. The caller keeps the time, on the engine's clock. */
+const NO_TIMEOUT = { timeout: 2 ** 31 - 1 };
+
+export interface Surroundings {
+  version: string;
+  fetch: typeof fetch;
+  /** What every server's process inherits. */
+  env: Record<string, string>;
+}
+
+interface Listener {
+  onTools(tools: Tool[]): void;
+  onLost(error?: unknown): void;
+}
+
+/** One run of a server's process, or one session at its address. */
+export class Connection {
+  readonly #client: Client;
+  readonly #transport: Transport;
+  readonly #listener: Listener;
+  #isChecking = false;
+  stderr = '';
+
+  constructor(config: ServerConfig, { version, fetch, env }: Surroundings, listener: Listener) {
+    const { command = '', args, cwd = '', url, headers } = config;
+    this.#listener = listener;
+    this.#client = new Client(
+      { name: 'pleat', version },
+      // The SDK's diagnostics may quote a secret.
+      { logger: {}, listChanged: { tools: { onChanged: (_, tools) => tools && listener.onTools(tools) } } },
+    );
+    if (url) {
+      this.#transport = new StreamableHTTPClientTransport(new URL(url), {
+        requestInit: { headers },
+        fetch: (address, init) => fetch(String(address), { ...init, redirect: 'error' }),
+      });
+      return;
+    }
+    this.#client.onclose = () => listener.onLost();
+    const transport = (this.#transport = new StdioClientTransport({
+      command,
+      args,
+      cwd: resolve(homedir(), cwd),
+      env: { ...env, ...config.env },
+      stderr: 'pipe',
+    }));
+    (transport.stderr as Readable).setEncoding('utf8').on('data', (text: string) => {
+      this.stderr = (this.stderr + text).slice(-KEPT_STDERR_LENGTH);
+    });
+  }
+
+  async open(): Promise<Tool[]> {
+    await this.#client.connect(this.#transport, NO_TIMEOUT);
+    if (this.#transport instanceof StreamableHTTPClientTransport) this.#client.onerror = () => void this.#check();
+    return (await this.#client.listTools(undefined, NO_TIMEOUT)).tools;
+  }
+
+  /** Aborting tells the server to cancel. */
+  call(name: string, input: Record<string, unknown>, signal: AbortSignal): Promise<CallToolResult> {
+    return this.#client.callTool({ name, arguments: input }, { ...NO_TIMEOUT, signal });
+  }
+
+  close(): Promise<void> {
+    return this.#transport.close();
+  }
+
+  /** HTTP has no connection whose end would tell, so after an error we ask whether the server is still there. */
+  async #check(): Promise<void> {
+    if (this.#isChecking) return;
+    this.#isChecking = true;
+    try {
+      await this.#client.ping();
+    } catch (error) {
+      const isBusy = error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout;
+      if (!isBusy && !(error instanceof ProtocolError)) this.#listener.onLost(error);
+    }
+    this.#isChecking = false;
+  }
+}
