@@ -14,7 +14,6 @@ test('a pasted MCP server asks before its tool runs, even after a reload, and is
   await screen.openSettings('Tools');
   await screen.button('Add a server').click();
   await page.getByLabel('Server JSON').fill(JSON.stringify({ mcpServers: { reference: overStdio(pidFile) } }));
-  //SHOT add
   await screen.button('Add and start').click();
   const server = page.getByRole('listitem', { name: 'reference' });
   await expect(server).toContainText('Running');
@@ -27,7 +26,6 @@ test('a pasted MCP server asks before its tool runs, even after a reload, and is
   await expect(approval).toContainText('Allow echo from reference to run?');
   await page.reload();
   await expect(approval.getByRole('definition')).toHaveText('<b>Two</b>\nlines');
-  //SHOT approval
   await screen.button('Always allow this tool').click();
   await screen.button('Used echo from reference').click();
   await expect(screen.transcript).toContainText('Echo: <b>Two</b>');
@@ -37,11 +35,9 @@ test('a pasted MCP server asks before its tool runs, even after a reload, and is
   sim.script('turn', { toolCall });
   await screen.send('Again');
   await expect(screen.transcript).toContainText('The server “reference” has stopped');
-  //SHOT dead
   await screen.button('Manage tools').click();
   await expect(server).toContainText('Stopped unexpectedly');
   await server.getByText('1 always allowed').click();
-  //SHOT settings
   await screen.button('Revoke approval of echo').click();
   await screen.button('Restart').click();
   await expect(server).toContainText('Running');
@@ -64,5 +60,4 @@ test('web search is off until switched on, and its reply links to numbered sourc
   await expect(screen.link('Source 2')).toHaveAttribute('href', pages[1].url);
   await expect(page.getByRole('list', { name: 'Sources' }).getByRole('link')).toHaveText([/Lisbon/, /Moon/]);
   await expect(webSearch).toBeChecked();
-  //SHOT search
 });
