@@ -1,4 +1,5 @@
 import { Accounts } from './accounts/accounts.ts';
+import { readEndpoints } from './accounts/endpoints.ts';
 import { type Keychain, NO_KEYCHAIN, systemKeychain } from './accounts/keychain.ts';
 import { type EngineRouter, createRouter } from './api/router.ts';
 import { Chat } from './chat/chat.ts';
@@ -7,6 +8,7 @@ import { Hooks } from './compaction/hooks/hooks.ts';
 import { Jobs } from './compaction/jobs.ts';
 import { Events } from './events.ts';
 import { Provider } from './provider/client.ts';
+import { limitsKey } from './provider/limits.ts';
 import { Models } from './provider/models.ts';
 import { Searcher } from './search/searcher.ts';
 import type { Services } from './services.ts';
@@ -59,8 +61,14 @@ export function startEngine(options: EngineOptions): Engine {
   const store = openStore(dataFolder, 'host');
   const events = new Events();
   const settings = new SettingsFile(dataFolder, () => events.publish({ type: 'settings' }));
-  const provider = new Provider(fetch, version);
-  const models = new Models(provider, store.meta);
+  const provider = new Provider(fetch, version, (account, limits) => store.meta.set(limitsKey(account), limits));
+  const models = new Models({
+    provider,
+    meta: store.meta,
+    settings,
+    apiUrl: readEndpoints(environment).api,
+    onChange: () => events.publish({ type: 'accounts' }),
+  });
   const accounts = new Accounts({
     table: new AccountTable(store.sql),
     keychain,

@@ -4,6 +4,7 @@ import type { DeletionImpact } from '../shared/turns.ts';
 
 export type SettingsSection =
   | 'general'
+  | 'models'
   | 'writing'
   | 'appearance'
   | 'compaction'

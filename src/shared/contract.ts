@@ -11,7 +11,8 @@ import { EXPORT_FORMATS, type SavedExport } from './exports.ts';
 import type { HooksState } from './hooks.ts';
 import type { CheckpointReport, DepthRange, NextRequest, PinRow, RequestPart } from './inspector.ts';
 import { MAX_TEXT_LENGTH, MAX_TITLE_LENGTH } from './limits.ts';
-import { EFFORTS, type Model } from './models.ts';
+import { modelsContract } from './models-contract.ts';
+import { EFFORTS, SERVICE_TIERS, VERBOSITIES } from './models.ts';
 import type { SearchResults } from './search.ts';
 import { type SettingsState, settingsSchema } from './settings.ts';
 import type { ImportProgress, ImportReport } from './transfer.ts';
@@ -35,6 +36,8 @@ const options = z
     account: z.string().nullable(),
     model: z.string().trim().min(1).nullable(),
     effort: z.enum(EFFORTS).nullable(),
+    verbosity: z.enum(VERBOSITIES).nullable(),
+    serviceTier: z.enum(SERVICE_TIERS).nullable(),
     instructions: text.nullable(),
     searchesWeb: z.boolean(),
   })
@@ -284,11 +287,10 @@ export const contract = {
       .output(eventIterator(type<SignInStep>())),
     setDefault: oc.input(account),
     remove: oc.input(account),
-    /** The catalogue for that account, or for the default one. */
-    models: oc.input(z.object({ account: z.string().nullable() })).output(type<Model[]>()),
   },
 
   tools: toolsContract,
+  models: modelsContract,
 
   hooks: {
     /** Reads hooks.json anew. */

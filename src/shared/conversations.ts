@@ -1,5 +1,5 @@
 import type { Problem } from './errors.ts';
-import type { Effort } from './models.ts';
+import type { Effort, ServiceTier, Verbosity } from './models.ts';
 import type { QueuedMessage } from './turns.ts';
 
 export interface ConversationSummary {
@@ -18,6 +18,8 @@ export interface ConversationOptions {
   account: string | null;
   model: string | null;
   effort: Effort | null;
+  verbosity: Verbosity | null;
+  serviceTier: ServiceTier | null;
   instructions: string | null;
   searchesWeb: boolean;
 }

@@ -34,3 +34,9 @@ export function formatMessageRange(first: number, last: number): string {
   const [from, to] = [first.toLocaleString('en-US'), last.toLocaleString('en-US')];
   return first >= last ? `message ${to}` : `messages ${from} to ${to}`;
 }
+
+/** For one request, where cents are too coarse: "$1.20", "$0.034", "$0.0021", "<$0.0001". */
+export function formatFineCost(dollars: number): string {
+  if (dollars === 0 || dollars >= 0.1) return formatCost(dollars);
+  return dollars < 0.00005 ? '<$0.0001' : `$${dollars.toFixed(dollars < 0.01 ? 4 : 3)}`;
+}

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { THEMES, ZOOM_RANGE } from './appearance.ts';
 import { STRATEGIES } from './compaction.ts';
 import type { Problem } from './errors.ts';
+import { EFFORTS, SERVICE_TIERS, VERBOSITIES } from './models.ts';
 
 const compactionSchema = z.looseObject({
   strategy: z.enum(['auto', ...STRATEGIES]).optional(),
@@ -11,13 +12,21 @@ const compactionSchema = z.looseObject({
   ahead: z.boolean().optional(),
 });
 
+const dollars = z.number().min(0, 'A price cannot be below zero.').optional();
+const overrideSchema = z.looseObject({
+  window: z.int('A window is a whole number of tokens.').min(1000, 'A window is 1,000 tokens or more.').optional(),
+  price: z.object({ input: dollars, cached: dollars, output: dollars }).optional(),
+});
+
 /** `settings.json`. Every key is optional, and unknown keys are kept. */
 export const settingsSchema = z.looseObject({
   model: z.string().trim().min(1).optional(),
   instructions: z.string().optional(),
   contextWindow: z.int().min(1000).optional(),
-  verbosity: z.enum(['low', 'medium', 'high']).optional(),
-  serviceTier: z.enum(['auto', 'default', 'flex', 'priority']).optional(),
+  models: z.record(z.string(), overrideSchema).optional(),
+  effort: z.enum(EFFORTS).optional(),
+  verbosity: z.enum(VERBOSITIES).optional(),
+  serviceTier: z.enum(['auto', ...SERVICE_TIERS]).optional(),
   temperature: z.number().min(0).max(2).optional(),
   notifications: z.boolean().optional(),
   theme: z.enum(THEMES).optional(),

@@ -1,5 +1,6 @@
 import type { Attachment } from './attachments.ts';
 import type { CheckpointSummary } from './compaction.ts';
+import type { Spend } from './models.ts';
 import type { Source } from './recall.ts';
 import type { Citation } from './citations.ts';
 import type { Approval } from './tools.ts';
@@ -50,6 +51,8 @@ export interface EntryRow {
   language?: string;
   tool?: ToolUse;
   citations?: Citation[];
+  /** On the reply that ends a turn: all of the turn's requests. */
+  spend?: Spend;
 }
 
 /** It follows its anchor, whose depth it has. Its id is unique among checkpoints only. */

@@ -41,7 +41,7 @@ test('a 429, a cut stream, a refused send and no network lose nothing typed or r
 
   await sim.close();
   await screen.composer.press('Enter');
-  await expect(page.getByText('Check your connection')).toBeVisible();
+  await expect(page.getByText('Check that the server is running')).toBeVisible();
   await page.reload();
   await expect(screen.transcript).toContainText(/Go on.*Half an answer.*Not yet/s);
   await expect(screen.composer).toHaveValue('');

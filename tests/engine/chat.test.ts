@@ -161,7 +161,9 @@ test('a wrong key and a dead network say what to do, and never show the key', as
   const conversation = await rig.create();
   expect((await rig.trySay(conversation, 'hello')).message).toMatch(/did not accept the API key/);
   await rig.sim.close();
-  expect((await rig.trySay(conversation, 'hello?')).message).toMatch(/cannot reach .* Check your connection/);
+  expect((await rig.trySay(conversation, 'hello?')).message).toMatch(
+    /cannot reach .* Check that the server is running/,
+  );
   expect(JSON.stringify(rig.events) + rig.disk()).not.toContain(key);
 });
 

@@ -127,7 +127,7 @@ test('turns, titles and compactions send only what the plan allows, and only to 
     new Set(['chatgpt /v1/responses 200']),
   );
   expect(rig.sim.requests.some(({ headers }) => headers['content-encoding'])).toBe(false);
-  expect((await rig.api.accounts.models({ account: null })).map((model) => model.id)).not.toContain('gpt-5.5');
+  expect((await rig.api.models.list({ account: null })).map((model) => model.id)).not.toContain('gpt-5.5');
 });
 
 test.each([

@@ -29,6 +29,8 @@ const plan = fc.record({
   ),
   instructions: fc.option(text),
   effort: fc.constantFrom(null, 'high' as const),
+  verbosity: fc.constantFrom(null, 'low' as const),
+  serviceTier: fc.constantFrom(null, 'flex' as const),
   transcriptMode: fc.constantFrom('expanded' as const, 'placeholder' as const),
   recallsPastFresh: fc.boolean(),
   searchesWeb: fc.boolean(),

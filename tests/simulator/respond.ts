@@ -43,6 +43,7 @@ export async function respond(answer: Answer): Promise<void> {
     ...base,
     object: 'response',
     model: body.model,
+    service_tier: reply.serviceTier ?? body.service_tier ?? 'default',
     status: 'in_progress',
     error: null,
     incomplete_details: null,
@@ -76,7 +77,10 @@ function usageOf({ request, reply, meter }: Answer, generated: Item[]): object {
   const reasoning = meter.items(generated.filter((item) => item.type === 'reasoning'));
   return {
     input_tokens: input,
-    input_tokens_details: { cached_tokens: Math.min(request.cachedTokens, input), cache_write_tokens: 0 },
+    input_tokens_details: {
+      cached_tokens: Math.min(request.cachedTokens, input),
+      cache_write_tokens: reply.usage?.cache_write_tokens ?? 0,
+    },
     output_tokens: output,
     output_tokens_details: { reasoning_tokens: Math.min(reasoning, output) },
     total_tokens: input + output,
@@ -89,5 +93,8 @@ function codexHeaders(): Headers {
     'x-codex-primary-used-percent': '12',
     'x-codex-primary-window-minutes': '300',
     'x-codex-primary-reset-at': String(nowInSeconds() + 3600),
+    'x-codex-secondary-used-percent': '47.5',
+    'x-codex-secondary-window-minutes': '10080',
+    'x-codex-secondary-reset-at': String(nowInSeconds() + 3 * 86_400),
   });
 }

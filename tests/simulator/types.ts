@@ -91,7 +91,9 @@ export interface Reply {
   extraMessage?: boolean;
   compactionTokens?: number;
   forget?: boolean;
-  usage?: { input_tokens?: number; output_tokens?: number };
+  usage?: { input_tokens?: number; output_tokens?: number; cache_write_tokens?: number };
+  /** The tier that served it, where that is not the one asked for. */
+  serviceTier?: string;
 }
 
 export type Behaviour = Reply | ((request: Request) => Reply | undefined);

@@ -228,7 +228,7 @@ export class Accounts {
     return {
       account: { id, kind, label, baseUrl, plan, isSignedIn: row.subject === null || this.#secrets.has(row) },
       identity: id,
-      credential: { kind, baseUrl, chatGptAccount, token: (refused) => this.#token(id, refused) },
+      credential: { kind, baseUrl, account: id, chatGptAccount, token: (refused) => this.#token(id, refused) },
     };
   }
 

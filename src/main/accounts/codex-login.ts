@@ -1,9 +1,9 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { hasCode, PleatError } from '../../shared/errors.ts';
+import { isLoopback } from '../../shared/local-servers.ts';
 import { sleep } from '../clock.ts';
 import type { AccountRow } from '../store/accounts.ts';
-import { isLoopback } from './endpoints.ts';
 import { errorCode, post, readRefresh, readSignIn } from './issuer.ts';
 import type { Grant, LoginContext, Prompt, SignedIn } from './login.ts';
 import { AUTH_CLAIM, identityOf, toGrant, tokenReply } from './token-reply.ts';

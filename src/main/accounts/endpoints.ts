@@ -1,4 +1,5 @@
 import { OPENAI_URL } from '../../shared/accounts.ts';
+import { isLoopback } from '../../shared/local-servers.ts';
 
 export type Environment = Record<string, string | undefined>;
 
@@ -6,10 +7,6 @@ export interface Endpoints {
   api: string;
   codex: string;
   issuer: string;
-}
-
-export function isLoopback(url: string): boolean {
-  return URL.canParse(url) && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
 }
 
 /** Where new accounts are made. An override is for a simulator, so it counts only if it stays on this computer. */

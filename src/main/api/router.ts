@@ -11,6 +11,7 @@ import { checkpointRoutes, inspectorRoutes, pinRoutes } from './context.ts';
 import { dataRoutes } from './data.ts';
 import { draftRoutes } from './drafts.ts';
 import { importRoutes } from './imports.ts';
+import { modelRoutes } from './models.ts';
 import { compactedDepth, searchRoutes } from './search.ts';
 import { PleatError } from '../../shared/errors.ts';
 import { turnRoutes } from './turns.ts';
@@ -118,7 +119,7 @@ function analyticsRoutes({ store }: Parts): EngineRouter['analytics'] {
 }
 
 function accountRoutes(parts: Parts): EngineRouter['accounts'] {
-  const { accounts, models } = parts;
+  const { accounts } = parts;
   const routes = api.accounts;
   return {
     list: routes.list.handler(() => accounts.list()),
@@ -128,11 +129,6 @@ function accountRoutes(parts: Parts): EngineRouter['accounts'] {
     ),
     setDefault: routes.setDefault.handler(({ input }) => accounts.setDefault(input.account)),
     remove: routes.remove.handler(({ input }) => accounts.remove(input.account)),
-    models: routes.models.handler(async ({ input }) => {
-      const access = findAccess(parts, input.account);
-      if (access) await models.discover(access);
-      return models.list(access);
-    }),
   };
 }
 
@@ -151,6 +147,7 @@ export function createRouter(parts: Parts): EngineRouter {
     search: searchRoutes(parts),
     tools: toolRoutes(parts),
     accounts: accountRoutes(parts),
+    models: modelRoutes(parts),
     ...dataRoutes(parts),
     imports: importRoutes(parts),
     drafts: draftRoutes(parts),

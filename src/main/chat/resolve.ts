@@ -29,8 +29,8 @@ export function resolveWith<A extends Access | null>(
   chosen: Partial<ConversationOptions> & { id: string },
   access: A,
 ): EffectiveRequest<A> {
-  const { model: defaultModel, instructions, contextWindow, compaction = {}, ...rest } = settings.current;
-  const model = models.get(access, chosen.model ?? defaultModel);
+  const { model: defaultModel, instructions, compaction = {}, ...rest } = settings.current;
+  const model = models.choose(access, chosen.model, defaultModel);
   const to = { conversation: chosen.id, identity: access?.identity ?? null };
   const offers = (refusesTools({ store, clock }, to.identity, model.id) ? [] : [...tools, ...mcp.tools()])
     .map((tool) => ({ tool, guidance: tool.offer ? tool.offer(to) : '' }))
@@ -42,18 +42,18 @@ export function resolveWith<A extends Access | null>(
       .map(({ guidance }) => guidance)
       .join(' ')
       .trim(),
-    window: models.workingWindow(access, model, contextWindow),
+    window: models.workingWindow(model),
     compaction,
     options: {
       conversation: chosen.id,
       model,
       instructions:
         [instructions, chosen.instructions].filter((text) => text?.trim()).join('\n\n') || DEFAULT_INSTRUCTIONS,
-      effort: chosen.effort ?? null,
+      effort: chosen.effort ?? rest.effort ?? null,
       tools: offers.map(({ tool }) => tool),
       searchesWeb: chosen.searchesWeb,
-      verbosity: rest.verbosity,
-      serviceTier: rest.serviceTier,
+      verbosity: chosen.verbosity ?? rest.verbosity,
+      serviceTier: chosen.serviceTier ?? rest.serviceTier,
       temperature: rest.temperature,
     },
   };

@@ -25,6 +25,8 @@ export class Turn {
   readonly #budget = new Budget();
   readonly #policy: Policy;
   #waitingFor: string | null = null;
+  /** Where its first request's output ended, which ties its rounds' usage together. */
+  #firstEntry: number | undefined;
   reply: Reply | undefined;
 
   constructor(services: Services, jobs: Jobs, conversation: string, choice?: Choice) {
@@ -119,6 +121,7 @@ export class Turn {
       recordUsage(this.#services, effective, usage, {
         purpose: 'turn',
         entry: reply.lastEntry,
+        turn: (this.#firstEntry ??= reply.lastEntry),
         checkpoint: checkpoint?.id,
         estimate: measuresContext ? estimate : undefined,
       });

@@ -1,7 +1,7 @@
 import type { Settings } from '../../shared/settings.ts';
 import type { Access } from '../accounts/accounts.ts';
 import { countText } from '../history/tokens.ts';
-import { type Usage, costOf } from '../provider/catalogue.ts';
+import { type Usage, costOf } from '../provider/cost.ts';
 import type { RequestOptions } from '../provider/request.ts';
 import type { Services } from '../services.ts';
 import type { UsageRecord } from '../store/usage.ts';
@@ -27,12 +27,19 @@ export function overheadTokens({ instructions, tools }: RequestOptions): number 
 
 export function recordUsage(
   { store, clock }: Services,
-  { conversation, access, options: { model } }: EffectiveRequest,
+  { conversation, access, options }: EffectiveRequest,
   usage: Usage | null,
-  details: Pick<UsageRecord, 'purpose' | 'entry' | 'checkpoint' | 'estimate' | 'attempt'>,
+  details: Pick<UsageRecord, 'purpose' | 'entry' | 'turn' | 'checkpoint' | 'estimate' | 'attempt'>,
 ): void {
   if (!usage) return;
-  const cost = model.price && access.credential.kind === 'api-key' ? costOf(usage, model.price) : null;
-  const record = { ...usage, ...details, identity: access.identity, model: model.id, cost, createdAt: clock.now() };
+  const cost = costOf(usage, options);
+  const record = {
+    ...usage,
+    ...details,
+    identity: access.identity,
+    model: options.model.id,
+    cost,
+    createdAt: clock.now(),
+  };
   store.usage.record(conversation, record);
 }

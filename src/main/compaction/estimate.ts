@@ -1,6 +1,6 @@
 import type { Checkpoint } from '../history/checkpoints.ts';
 import { countItems } from '../history/tokens.ts';
-import { costOf } from '../provider/catalogue.ts';
+import { costOf } from '../provider/cost.ts';
 import type { Services } from '../services.ts';
 import { findUnapplied } from '../store/context.ts';
 import { overheadTokens } from './effective-request.ts';
@@ -38,7 +38,7 @@ export function startingPoint({ store }: Services, { anchor }: Order, { via }: R
 
 /** An upper guess at the work left, taking each piece to carry all that it may. */
 export function estimateWork(services: Services, order: Order, route: Route, scale: number): Estimate {
-  const { conversation, options, access } = route.via;
+  const { conversation, options } = route.via;
   const { branches } = services.store;
   const from = startingPoint(services, order, route);
   const lastRead = from?.textOffset ? branches.endOfTurnBefore(branches.place(from.anchor)) : from;
@@ -53,9 +53,9 @@ export function estimateWork(services: Services, order: Order, route: Route, sca
   const carried = capacity * RETENTION_SHARE;
   const requests = Math.max(1, Math.ceil((history - carried) / (capacity - carried)));
   const tokens = Math.round((history + (requests - 1) * carried + requests * overheadTokens(options)) * scale);
-  const price = access.credential.kind === 'api-key' ? options.model.price : null;
   const usage = { inputTokens: tokens / requests, cachedTokens: 0, outputTokens: RESULT_TOKENS };
-  return { requests, tokens, cost: price && requests * costOf(usage, price) };
+  const cost = costOf(usage, options);
+  return { requests, tokens, cost: cost && requests * cost };
 }
 
 /** Work that Pleat does not start unasked. One request never is: it costs what the next turn would. */

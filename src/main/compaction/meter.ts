@@ -7,10 +7,9 @@ import type { Measurement } from '../store/usage.ts';
 import { type EffectiveRequest, overheadTokens } from './effective-request.ts';
 import type { Store } from '../store/store.ts';
 import { readCircumstances } from '../store/context.ts';
-import { isOpenAiModel } from '../provider/request.ts';
 
 export const AHEAD_SHARE = 0.75;
-const LIMIT_SHARE = 0.9;
+export const LIMIT_SHARE = 0.9;
 /** The rest of the window is the reply's. */
 export const USABLE_SHARE = 0.95;
 /** With pins and instructions past this share, a checkpoint on top of them can reach the limit at once. */
@@ -77,7 +76,7 @@ export function readMeter({ store, clock }: Services, effective: EffectiveReques
   };
   const turns = total - fixed.instructions - fixed.pins - fixed.checkpoint;
   const limit = Math.floor(window * LIMIT_SHARE);
-  const canSearchWeb = !!effective.access && isOpenAiModel(effective.access.credential.kind, options.model);
+  const canSearchWeb = !!effective.access && !options.model.isLocal;
   return {
     ...fixed,
     canSearchWeb,

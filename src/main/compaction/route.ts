@@ -38,7 +38,7 @@ function autoStrategy({ store }: Services, access: Access): StrategyName {
 }
 
 export function chooseRoute(services: Services, order: Order): Route {
-  const { accounts, models, settings } = services;
+  const { accounts, models } = services;
   const { effective } = order;
   const { compaction, options } = effective;
   const chosen = chosenStrategy(order);
@@ -52,9 +52,9 @@ export function chooseRoute(services: Services, order: Order): Route {
       'Compacting with ChatGPT is turned off (compaction.useChatGPT) and there is no API key. Add a key in Settings, or turn it on.',
     );
   }
-  const model = models.get(access, compaction.model ?? order.previousModel ?? options.model.id);
+  const model = models.choose(access, compaction.model, order.previousModel, options.model.id);
   const isOwnModel = model.id === options.model.id;
-  const window = isOwnModel ? effective.window : models.workingWindow(access, model, settings.current.contextWindow);
+  const window = isOwnModel ? effective.window : models.workingWindow(model);
   return {
     strategy: chosen === 'auto' || (needsKey && isNative(chosen)) ? autoStrategy(services, access) : chosen,
     via: { ...effective, access, window, options: { ...options, model } },

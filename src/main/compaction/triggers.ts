@@ -8,7 +8,7 @@ export type Cause = Pick<Order, 'reason' | 'previousModel'>;
 
 /** Why the context should be compacted before the next request, if it should. */
 export function findCause(
-  { store, models, settings }: Services,
+  { store, models }: Services,
   { conversation, access, options: { model } }: EffectiveRequest,
   meter: Reading,
   { phase, wasRefused }: { phase: TurnPhase; wasRefused: boolean },
@@ -23,7 +23,7 @@ export function findCause(
     const because = (reason: Reason): Cause => ({ reason, previousModel: previous.id });
     if (previous.compHash && model.compHash && previous.compHash !== model.compHash)
       return because('comp_hash_changed');
-    const previousWindow = models.workingWindow(access, previous, settings.current.contextWindow);
+    const previousWindow = models.workingWindow(previous);
     if (isFull && previousWindow > meter.window) return because('model_downshift');
   }
   return isFull ? { reason: 'context_limit' } : undefined;

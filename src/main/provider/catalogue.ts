@@ -1,10 +1,9 @@
 import type { AccountKind } from '../../shared/accounts.ts';
-import { EFFORTS, type Model, type Price } from '../../shared/models.ts';
+import { EFFORTS, type Model, type Price, SERVICE_TIERS, type ServiceTier, VERBOSITIES } from '../../shared/models.ts';
+import type { Listed } from './model-list.ts';
 
 export const DEFAULT_MODEL = 'gpt-6.2-sol';
 
-/** Above this many input tokens, a request's input costs twice as much and its output half as much again. */
-export const PRICE_JUMP_TOKENS = 272_000;
 const UNKNOWN_WINDOW = 128_000;
 const API_WINDOW = 922_000;
 const PLAN_WINDOW = 272_000;
@@ -36,33 +35,49 @@ const CATALOGUE = new Map<string, Facts>([
 
 export const CATALOGUE_IDS: readonly string[] = [...CATALOGUE.keys()];
 
-export function knownWindow(id: string, kind: AccountKind): number | undefined {
-  const facts = CATALOGUE.get(id);
-  return facts && ((kind === 'api-key' ? facts.apiWindow : undefined) ?? facts.planWindow ?? PLAN_WINDOW);
+const TIERS: Record<AccountKind, readonly ServiceTier[]> = {
+  'api-key': SERVICE_TIERS,
+  codex: ['default', 'priority'],
+  chatgpt: [],
+};
+
+export function knownPrice(id: string): Price | undefined {
+  return CATALOGUE.get(id)?.price;
 }
 
-export function describeModel(id: string, kind: AccountKind): Model {
+/** From GPT-5.6 on, putting a prompt into the cache costs more than sending it. */
+export function chargesCacheWrites({ id, isLocal }: Model): boolean {
+  return !isLocal && generationOf(id) >= 5.6;
+}
+
+/** 6.2 for gpt-6.2-sol. A name of a shape that we have not met is taken for a new model's. */
+function generationOf(id: string): number {
+  if (/^(ft:)?o\d/.test(id)) return 4;
+  return Number(/gpt-(\d+(\.\d+)?)/.exec(id)?.[1] ?? Infinity);
+}
+
+/** What the server says comes first, then the catalogue, then what holds for OpenAI's models of its generation. */
+export function describeModel(id: string, kind: AccountKind, isOpenAiEndpoint: boolean, listed?: Listed): Model {
   const facts = CATALOGUE.get(id);
-  if (!facts) return { id, name: id, window: UNKNOWN_WINDOW, price: null, compHash: null, efforts: [] };
+  const isLocal = !facts && kind === 'api-key' && !(isOpenAiEndpoint && (listed || id.startsWith('gpt-')));
+  const generation = isLocal ? 0 : generationOf(id);
+  const isModern = generation >= 5 && !id.includes('-chat');
+  const canReason = isModern || (!isLocal && /^o\d/.test(id));
+  const known = facts && ((kind === 'api-key' ? facts.apiWindow : undefined) ?? facts.planWindow ?? PLAN_WINDOW);
   return {
     id,
-    name: id.replace('gpt', 'GPT').replace(/-([a-z])/, (_, initial: string) => ` ${initial.toUpperCase()}`),
-    window: knownWindow(id, kind) ?? UNKNOWN_WINDOW,
-    price: facts.price,
-    compHash: facts.compHash ?? '3000',
-    efforts: EFFORTS,
+    name: isModern ? id.replace(/^gpt(-[\d.]+)(?:-([a-z])([a-z]+))?$/, titleCase) : id,
+    window: listed?.window ?? known ?? (isModern ? PLAN_WINDOW : UNKNOWN_WINDOW),
+    windowSource: listed?.window ? 'server' : known ? 'catalogue' : 'guess',
+    price: facts?.price ?? null,
+    compHash: listed?.compHash ?? (facts ? (facts.compHash ?? '3000') : null),
+    isLocal,
+    efforts: listed?.efforts ?? (canReason ? (generation >= 5.5 ? EFFORTS : ['low', 'medium', 'high']) : []),
+    verbosities: (listed?.hasVerbosity ?? isModern) ? VERBOSITIES : [],
+    serviceTiers: isModern ? TIERS[kind] : [],
   };
 }
 
-export interface Usage {
-  inputTokens: number;
-  cachedTokens: number;
-  outputTokens: number;
-}
-
-/** In US dollars. */
-export function costOf({ inputTokens, cachedTokens, outputTokens }: Usage, price: Price): number {
-  const isLong = inputTokens > PRICE_JUMP_TOKENS;
-  const input = (inputTokens - cachedTokens) * price.input + cachedTokens * price.cached;
-  return (input * (isLong ? 2 : 1) + outputTokens * price.output * (isLong ? 1.5 : 1)) / 1e6;
+function titleCase(_id: string, version: string, initial = '', rest = ''): string {
+  return `GPT${version} ${initial.toUpperCase()}${rest}`.trim();
 }

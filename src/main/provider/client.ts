@@ -1,11 +1,13 @@
 import type { OpenAI } from 'openai';
 import type { ResponseCompactParams, ResponseCreateParamsStreaming } from 'openai/resources/responses/responses';
 import { PleatError, hasCode } from '../../shared/errors.ts';
+import type { PlanLimit } from '../../shared/models.ts';
 import { unlessAborted } from '../abort.ts';
 import { compressing } from './compress.ts';
 import type { Credential } from './credential.ts';
 import { type Failure, ProviderError, cutShort, refusal, unreachable } from './errors.ts';
 import { parseItem, parseUsage } from './items.ts';
+import { readLimits } from './limits.ts';
 import type { Request } from './request.ts';
 import { type Result, type StreamListener, readStream } from './stream.ts';
 
@@ -14,6 +16,8 @@ const SILENCE_LIMIT_MS = 10 * 60_000;
 /** The Codex backend lists the models that this version of its own client could use. */
 const CODEX_PROTOCOL_VERSION = '0.177.4';
 const TURN_STATE = 'x-codex-turn-state';
+
+type LimitsListener = (account: string, limits: PlanLimit[]) => void;
 
 interface Exchange {
   client: OpenAI;
@@ -26,12 +30,14 @@ interface Exchange {
 export class Provider {
   readonly #fetch: typeof fetch;
   readonly #version: string;
+  readonly #onLimits: LimitsListener | undefined;
   /** The Codex backend wants its routing state back within a turn. A turn's requests share one signal. */
   readonly #turnStates = new WeakMap<AbortSignal, string>();
 
-  constructor(fetcher: typeof fetch, version: string) {
+  constructor(fetcher: typeof fetch, version: string, onLimits?: LimitsListener) {
     this.#fetch = fetcher;
     this.#version = version;
+    this.#onLimits = onLimits;
   }
 
   stream(
@@ -65,11 +71,9 @@ export class Provider {
     });
   }
 
-  listModels(credential: Credential, signal?: AbortSignal): Promise<unknown> {
+  listModels(credential: Credential, signal?: AbortSignal, path = '/models'): Promise<unknown> {
     const query = credential.kind === 'codex' ? { client_version: CODEX_PROTOCOL_VERSION } : undefined;
-    return this.#call(credential, signal, ({ client, signal }) =>
-      client.get('/models', { query, signal, timeout: 15_000 }),
-    );
+    return this.#call(credential, signal, ({ client, signal }) => client.get(path, { query, signal, timeout: 15_000 }));
   }
 
   /** A key may be barred from listing models, and a server may have no list. Neither makes the key wrong. */
@@ -87,6 +91,16 @@ export class Provider {
         throw new PleatError('unauthorized', message, error.detail);
       }
     }
+  }
+
+  #fetchFor({ kind, account }: Credential): typeof fetch {
+    if (kind !== 'codex') return kind === 'chatgpt' ? compressing(this.#fetch) : this.#fetch;
+    return async (url, init) => {
+      const response = await this.#fetch.call(undefined, url, init);
+      const limits = readLimits(response.headers);
+      if (account && limits.length > 0) this.#onLimits?.(account, limits);
+      return response;
+    };
   }
 
   async #call<T>(
@@ -129,7 +143,7 @@ export class Provider {
         project: null,
         maxRetries: 0,
         logLevel: 'off',
-        fetch: credential.kind === 'chatgpt' ? compressing(this.#fetch) : this.#fetch,
+        fetch: this.#fetchFor(credential),
         fetchOptions: { redirect: 'error' },
         defaultHeaders: {
           'user-agent': `pleat/${this.#version}`,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { PleatError, type ProblemCode } from '../../shared/errors.ts';
+import { adviceFor, isLoopback } from '../../shared/local-servers.ts';
 import type { Credential } from './credential.ts';
 
 const MAX_DETAIL_LENGTH = 500;
@@ -109,7 +110,8 @@ export function refusal({ status, error, headers }: Failure, credential: Credent
 export function unreachable(error: unknown, { baseUrl }: Credential, token: string): PleatError {
   let cause = error;
   while (cause instanceof Error && cause.cause) cause = cause.cause;
-  const message = `Pleat cannot reach ${new URL(baseUrl).host}. Check your connection, then try again.`;
+  const advice = isLoopback(baseUrl) ? adviceFor(baseUrl) : 'Check your connection, then try again.';
+  const message = `Pleat cannot reach ${new URL(baseUrl).host}. ${advice}`;
   return new PleatError('network', message, redact(cause instanceof Error ? cause.message : String(cause), token));
 }
 

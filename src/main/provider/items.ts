@@ -1,8 +1,9 @@
 import { z } from 'zod';
 import { PleatError } from '../../shared/errors.ts';
+import { SERVICE_TIERS } from '../../shared/models.ts';
 import type { Item } from '../history/items.ts';
-import type { Usage } from './catalogue.ts';
 import { webSearchCall } from '../history/web-search.ts';
+import type { Usage } from './cost.ts';
 
 const optional = <T extends z.ZodType>(schema: T): z.ZodType<z.output<T> | undefined> =>
   schema.nullish().transform((value) => value ?? undefined);
@@ -72,12 +73,16 @@ export function parseItem(raw: unknown): Item | undefined {
 const usageSchema = z.object({
   input_tokens: z.int().positive(),
   output_tokens: z.int().min(0),
-  input_tokens_details: z.object({ cached_tokens: z.int() }).catch({ cached_tokens: 0 }),
+  input_tokens_details: z
+    .object({ cached_tokens: z.int().min(0), cache_write_tokens: z.int().min(0).catch(0) })
+    .catch({ cached_tokens: 0, cache_write_tokens: 0 }),
 });
 
-export function parseUsage(raw: unknown): Usage | null {
+export function parseUsage(raw: unknown, tier?: unknown): Usage | null {
   const usage = usageSchema.safeParse(raw).data;
   if (!usage) return null;
   const { input_tokens: inputTokens, output_tokens: outputTokens } = usage;
-  return { inputTokens, outputTokens, cachedTokens: usage.input_tokens_details.cached_tokens };
+  const { cached_tokens: cachedTokens, cache_write_tokens: cacheWriteTokens } = usage.input_tokens_details;
+  const serviceTier = SERVICE_TIERS.find((known) => known === tier);
+  return { inputTokens, outputTokens, cachedTokens, cacheWriteTokens, serviceTier };
 }

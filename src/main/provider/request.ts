@@ -1,5 +1,5 @@
 import type { AccountKind } from '../../shared/accounts.ts';
-import type { Effort, Model } from '../../shared/models.ts';
+import type { Effort, Model, ServiceTier } from '../../shared/models.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Item } from '../history/items.ts';
 import type { Reason, Trigger, TurnPhase } from '../../shared/compaction.ts';
@@ -24,7 +24,7 @@ export interface RequestOptions extends Pick<Settings, 'verbosity' | 'serviceTie
 export interface Request {
   body: Record<string, unknown>;
   headers: Record<string, string>;
-  /** The window of a model outside the catalogue, which input and output share. */
+  /** The window of a local model, which input and output share. */
   sharedWindow?: number;
 }
 
@@ -51,28 +51,34 @@ export interface RequestInput {
   cause?: { trigger: Trigger; reason: Reason; phase: TurnPhase };
 }
 
-/** Other servers speak the same API, but have none of OpenAI's hosted tools. */
-export function isOpenAiModel(kind: AccountKind, model: Model): boolean {
-  return kind !== 'api-key' || model.compHash !== null;
+/** The tier asked for, if the model takes it on this account. */
+export function serviceTierOf({
+  model,
+  serviceTier,
+}: Pick<RequestOptions, 'model' | 'serviceTier'>): ServiceTier | undefined {
+  return model.serviceTiers.find((tier) => tier === serviceTier);
 }
 
 /** The one builder. A compaction is the normal request with the few changes that its purpose needs. */
 export function buildRequest(request: RequestInput): Request {
   const { kind, options, input, purpose } = request;
-  const { model, effort, verbosity } = options;
+  const { model, effort } = options;
+  const { isLocal } = model;
+  const verbosity = model.verbosities.find((level) => level === options.verbosity);
+  const tier = serviceTierOf(options);
   const canReason = model.efforts.length > 0;
   const common = {
     model: model.id,
     instructions: options.instructions,
     tools: buildTools(request),
     reasoning: canReason ? { effort: model.efforts.find((level) => level === effort), summary: 'auto' } : undefined,
-    service_tier: options.serviceTier,
+    // An API project may have another tier as its own default. A plan has none.
+    service_tier: tier === 'default' && kind !== 'api-key' ? undefined : tier,
     prompt_cache_key: options.conversation,
   };
   const headers = buildHeaders(request);
   if (purpose === 'v1') return { headers, body: { ...common, input } };
   // Many local models' templates allow no instruction but the first.
-  const isLocal = !isOpenAiModel(kind, model);
   const items = isLocal
     ? input.map((item) => ('role' in item && item.role === 'developer' ? { ...item, role: 'user' } : item))
     : input;
@@ -101,7 +107,7 @@ function buildTools({ kind, options }: RequestInput): object[] | undefined {
     parameters,
     strict: false,
   }));
-  const hosted = options.searchesWeb && isOpenAiModel(kind, options.model) ? [{ type: 'web_search' }] : [];
+  const hosted = options.searchesWeb && !options.model.isLocal ? [{ type: 'web_search' }] : [];
   if (tools.length === 0) return hosted.length > 0 ? hosted : undefined;
   // Sign in with ChatGPT takes functions only inside a namespace.
   return kind === 'chatgpt'

@@ -1,7 +1,7 @@
 import type { ResponseStreamEvent } from 'openai/resources/responses/responses';
 import { PleatError } from '../../shared/errors.ts';
 import type { Item } from '../history/items.ts';
-import type { Usage } from './catalogue.ts';
+import type { Usage } from './cost.ts';
 import { type Failure, cutShort } from './errors.ts';
 import { parseItem, parseUsage } from './items.ts';
 
@@ -59,7 +59,7 @@ export async function readStream(
       case 'response.completed': {
         // The Codex backend leaves this list empty, and some servers send nothing but it.
         if (items.length === 0) (event.response.output as unknown[] | undefined)?.forEach(take);
-        const usage = parseUsage(event.response.usage);
+        const usage = parseUsage(event.response.usage, event.response.service_tier);
         // llama.cpp calls a response complete when it has run out of window. Only the count gives that away.
         const isFull = usage && usage.inputTokens + usage.outputTokens === sharedWindow;
         return { items, usage, cutOff: isFull ? new PleatError('overflow', WINDOW_FULL) : undefined };
@@ -67,7 +67,7 @@ export async function readStream(
       case 'response.incomplete':
         return {
           items,
-          usage: parseUsage(event.response.usage),
+          usage: parseUsage(event.response.usage, event.response.service_tier),
           cutOff: incomplete(event.response.incomplete_details?.reason),
         };
       case 'response.failed':

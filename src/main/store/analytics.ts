@@ -6,11 +6,9 @@ import {
   type UsageTotal,
 } from '../../shared/analytics.ts';
 import type { Sql } from './sql.ts';
+import { SUMS } from './usage.ts';
 
 const MAX_POINTS = 120;
-
-const SUMS = `count(*) AS requests, sum(input_tokens) AS inputTokens, sum(cached_tokens) AS cachedTokens,
-  sum(output_tokens) AS outputTokens, sum(cost) AS cost, count(*) - count(cost) AS unpricedRequests`;
 
 /** Every branch counts, since every branch was paid for. */
 export function readOverview(sql: Sql, conversation: string): Overview {

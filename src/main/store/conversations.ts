@@ -10,6 +10,8 @@ const COLUMNS = {
   account: 'account',
   model: 'model',
   effort: 'effort',
+  verbosity: 'verbosity',
+  serviceTier: 'service_tier',
   instructions: 'instructions',
   transcriptMode: 'transcript_mode',
   recallsPastFresh: 'recalls_past_fresh',

@@ -32,6 +32,8 @@ export const MIGRATIONS: readonly string[] = [
     account TEXT,
     model TEXT,
     effort TEXT,
+    verbosity TEXT,
+    service_tier TEXT,
     transcript_mode TEXT NOT NULL DEFAULT 'expanded',
     recalls_past_fresh INTEGER NOT NULL DEFAULT 0,
     searches_web INTEGER NOT NULL DEFAULT 0,
@@ -204,12 +206,26 @@ export const MIGRATIONS: readonly string[] = [
     output_tokens INTEGER NOT NULL,
     cost REAL,
     entry INTEGER,
+    turn INTEGER,
     checkpoint INTEGER,
     estimate INTEGER,
     attempt INTEGER,
     created_at INTEGER NOT NULL
   ) STRICT;
   CREATE INDEX usage_by_purpose ON usage (conversation, purpose);
+  CREATE INDEX usage_by_entry ON usage (conversation, entry);
+  CREATE INDEX usage_by_turn ON usage (conversation, turn);
+
+  -- A conversation's usage, kept added up.
+  CREATE TABLE spend (
+    conversation TEXT PRIMARY KEY REFERENCES conversation ON DELETE CASCADE,
+    requests INTEGER NOT NULL,
+    input_tokens INTEGER NOT NULL,
+    cached_tokens INTEGER NOT NULL,
+    output_tokens INTEGER NOT NULL,
+    cost REAL,
+    unpriced_requests INTEGER NOT NULL
+  ) STRICT;
 
   -- Its rowid is the entry's id. Marks are parts of words, or Indic scripts would break at each vowel sign.
   CREATE VIRTUAL TABLE entry_index USING fts5 (

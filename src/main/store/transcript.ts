@@ -1,5 +1,5 @@
 import type { TranscriptMode } from '../../shared/conversations.ts';
-import type { Page } from '../../shared/transcript.ts';
+import type { EntryRow, Page } from '../../shared/transcript.ts';
 import type { Entry } from '../history/entries.ts';
 import { visibleFolds } from '../history/folds.ts';
 import { textOf } from '../history/items.ts';
@@ -39,6 +39,12 @@ export function readPage(store: Store, { conversation, identity, mode, before, a
   });
   const pins = store.pins.byEntry(conversation);
   for (const row of rows) if (row.kind !== 'checkpoint' && pins.has(row.id)) row.pin = pins.get(row.id);
+  const replies = rows.filter((row): row is EntryRow => row.kind === 'assistant');
+  const spent = store.usage.ofTurns(
+    conversation,
+    replies.map(({ id }) => id),
+  );
+  for (const row of replies) if (spent.has(row.id)) row.spend = spent.get(row.id);
   return { rows, firstDepth, lastDepth, hasOlder: firstDepth > top, hasNewer: lastDepth < bottom };
 }
 

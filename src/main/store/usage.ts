@@ -1,4 +1,9 @@
+import type { Spend } from '../../shared/models.ts';
 import type { Sql } from './sql.ts';
+
+/** Rows of usage as a Spend. */
+export const SUMS = `count(*) AS requests, sum(input_tokens) AS inputTokens, sum(cached_tokens) AS cachedTokens,
+  sum(output_tokens) AS outputTokens, sum(cost) AS cost, count(*) - count(cost) AS unpricedRequests`;
 
 export interface UsageRecord {
   purpose: 'turn' | 'title' | 'compaction';
@@ -14,6 +19,8 @@ export interface UsageRecord {
   entry?: number;
   checkpoint?: number;
   estimate?: number;
+  /** The same for each of a turn's tool rounds: the first one's `entry`. */
+  turn?: number;
   /** For a compaction. */
   attempt?: number;
 }
@@ -38,15 +45,52 @@ export class UsageLog {
   }
 
   record(conversation: string, usage: UsageRecord): void {
+    this.#sql.write(() => {
+      if (this.#insert(conversation, usage)) this.#addToTotal();
+    });
+  }
+
+  total(conversation: string): Spend | undefined {
+    return this.#sql.get(
+      `SELECT requests, input_tokens AS inputTokens, cached_tokens AS cachedTokens, output_tokens AS outputTokens, cost,
+         unpriced_requests AS unpricedRequests FROM spend WHERE conversation = ?`,
+      conversation,
+    );
+  }
+
+  /** What the turns that these entries belong to took, each under the entry that it ended with. */
+  ofTurns(conversation: string, entries: number[]): Map<number, Spend> {
+    const turns = this.#sql.all<Spend & { last: number }>(
+      `SELECT max(entry) AS last, ${SUMS} FROM usage WHERE conversation = @conversation AND turn IN
+         (SELECT turn FROM usage WHERE conversation = @conversation AND entry IN (SELECT value FROM json_each(@entries)))
+       GROUP BY turn`,
+      { conversation, entries: JSON.stringify(entries) },
+    );
+    return new Map(turns.map(({ last, ...spend }) => [last, spend]));
+  }
+
+  #addToTotal(): void {
     this.#sql.run(
+      `INSERT INTO spend SELECT conversation, ${SUMS} FROM usage WHERE id = last_insert_rowid()
+       ON CONFLICT DO UPDATE SET requests = requests + 1, input_tokens = input_tokens + excluded.input_tokens,
+         cached_tokens = cached_tokens + excluded.cached_tokens, output_tokens = output_tokens + excluded.output_tokens,
+         cost = coalesce(cost + excluded.cost, cost, excluded.cost),
+         unpriced_requests = unpriced_requests + excluded.unpriced_requests`,
+    );
+  }
+
+  /** Inserts nothing for a conversation that is gone. */
+  #insert(conversation: string, usage: UsageRecord): number {
+    return this.#sql.run(
       `INSERT INTO usage (conversation, purpose, identity, model, input_tokens, cached_tokens, output_tokens, cost, entry,
-         checkpoint, estimate, attempt, created_at)
+         turn, checkpoint, estimate, attempt, created_at)
        SELECT id, @purpose, @identity, @model, @inputTokens, @cachedTokens, @outputTokens, @cost, @entry,
-         @checkpoint, @estimate, @attempt, @createdAt FROM conversation WHERE id = @conversation`,
+         @turn, @checkpoint, @estimate, @attempt, @createdAt FROM conversation WHERE id = @conversation`,
       {
         ...usage,
         conversation,
         entry: usage.entry ?? null,
+        turn: usage.turn ?? null,
         checkpoint: usage.checkpoint ?? null,
         estimate: usage.estimate ?? null,
         attempt: usage.attempt ?? null,

@@ -2,6 +2,7 @@ import { Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { type Account, ENVIRONMENT_ACCOUNT } from '../../shared/accounts.ts';
 import { engine } from '../engine.ts';
+import { PlanLimits } from '../models/PlanLimits.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Form } from '../ui/Form.tsx';
 import { report } from '../ui/notices.ts';
@@ -99,6 +100,7 @@ function AccountRow({ account, isDefault, onTask }: RowProps): ReactNode {
           </Button>
         </>
       )}
+      <PlanLimits account={account.id} />
     </li>
   );
 }

@@ -1,5 +1,6 @@
-import type { ReactNode } from 'react';
+import { type ReactNode, useState } from 'react';
 import { type Account, OPENAI_URL } from '../../shared/accounts.ts';
+import { LOCAL_SERVERS } from '../../shared/local-servers.ts';
 import { engine } from '../engine.ts';
 import { Field } from '../ui/Field.tsx';
 import { Form } from '../ui/Form.tsx';
@@ -12,10 +13,12 @@ interface Props {
 }
 
 export function KeyForm({ account, onDone, onCancel }: Props): ReactNode {
+  const [baseUrl, setBaseUrl] = useState('');
+  const local = LOCAL_SERVERS.find((server) => server.baseUrl === baseUrl);
   const addKey = (valueOf: (name: string) => string): Promise<Account> =>
     engine.accounts.addKey({
       key: valueOf('key').trim(),
-      baseUrl: account?.baseUrl ?? (valueOf('baseUrl').trim() || undefined),
+      baseUrl: account?.baseUrl ?? (baseUrl.trim() || undefined),
       account: account?.id,
     });
   return (
@@ -28,13 +31,44 @@ export function KeyForm({ account, onDone, onCancel }: Props): ReactNode {
     >
       <Field label={account ? `New API key for ${account.label}` : 'API key'}>
         {(props) => (
-          <input {...props} name="key" type="password" placeholder="sk-…" autoComplete="off" autoFocus={!!account} />
+          <input
+            {...props}
+            name="key"
+            type="password"
+            placeholder={local ? `None needed for ${local.name}` : 'sk-…'}
+            autoComplete="off"
+            autoFocus={!!account}
+          />
         )}
       </Field>
       {!account && (
         <Field label="Base URL (optional)">
-          {(props) => <input {...props} name="baseUrl" inputMode="url" placeholder={OPENAI_URL} spellCheck={false} />}
+          {(props) => (
+            <input
+              {...props}
+              value={baseUrl}
+              onChange={(event) => setBaseUrl(event.target.value)}
+              inputMode="url"
+              placeholder={OPENAI_URL}
+              spellCheck={false}
+            />
+          )}
         </Field>
+      )}
+      {!account && (
+        <div className="local-servers" role="group" aria-label="On this computer">
+          On this computer
+          {LOCAL_SERVERS.map((server) => (
+            <button
+              key={server.name}
+              type="button"
+              aria-pressed={server === local}
+              onClick={() => setBaseUrl(server === local ? '' : server.baseUrl)}
+            >
+              {server.name}
+            </button>
+          ))}
+        </div>
       )}
     </Form>
   );

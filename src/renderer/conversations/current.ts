@@ -20,6 +20,8 @@ const NO_OPTIONS: ConversationOptions = {
   account: null,
   model: null,
   effort: null,
+  verbosity: null,
+  serviceTier: null,
   instructions: null,
   searchesWeb: false,
 };

@@ -1,16 +1,18 @@
 import { Popover } from '@base-ui/react/popover';
-import { Check } from 'lucide-react';
-import { type KeyboardEvent, type ReactNode, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
 import type { ConversationOptions } from '../../shared/conversations.ts';
-import { EFFORTS, type Model } from '../../shared/models.ts';
+import type { Model, Quote } from '../../shared/models.ts';
 import { KIND_LABELS, useAccounts } from '../accounts/accounts.ts';
 import { composerInput } from '../composer/focus.ts';
 import { changeCurrent, optionsOf, useCurrent } from '../conversations/current.ts';
-import { formatTokens } from '../../shared/format.ts';
+import { engine } from '../engine.ts';
+import { useSettings } from '../settings/settings.ts';
 import { isKey } from '../ui/keys.ts';
 import { report } from '../ui/notices.ts';
 import type { PopupProps } from '../ui/popup.ts';
-import { EFFORT_LABELS } from './catalogue.ts';
+import { ModelList } from './ModelList.tsx';
+import { MODEL_OPTIONS, TIER_NOTES } from './options.ts';
+import { PlanLimits } from './PlanLimits.tsx';
 import '../ui/form.css';
 import '../ui/popup.css';
 import './models.css';
@@ -22,14 +24,31 @@ interface Props extends PopupProps {
 }
 
 export function ModelPicker({ model, models, anchor, onClose }: Props): ReactNode {
-  const { effort, account } = useCurrent(optionsOf);
+  const { model: wanted, serviceTier, account } = useCurrent(optionsOf);
   const [query, setQuery] = useState('');
   const typed = query.trim();
   const matches = models.filter(({ id, name }) => `${id} ${name}`.toLowerCase().includes(typed.toLowerCase()));
-  const effortsOf = (id: string): Model['efforts'] => models.find((known) => known.id === id)?.efforts ?? EFFORTS;
+  const current = models.find(({ id }) => id === model);
+  const quotes = useQuotes();
+  const defaultTier = useSettings((state) => state?.settings.serviceTier);
+  const tier = current?.serviceTiers.find((accepted) => accepted === (serviceTier ?? defaultTier));
+  const notes = [
+    wanted &&
+      wanted !== model &&
+      current &&
+      !models.some(({ id }) => id === wanted) &&
+      `This account does not have ${wanted}, so ${current.name} answers.`,
+    quotes.some(({ cost }) => cost !== null) &&
+      'Next turn is before your message and the reply. The cache holds for one model, for 30 minutes.',
+    quotes.some((quote) => quote.isPastPriceJump && quote.cost && !quote.compactsFirst) &&
+      'Above 272k tokens, input costs twice as much.',
+    tier && current?.price && TIER_NOTES[tier],
+  ]
+    .filter(Boolean)
+    .join(' ');
 
   function choose(id: string): void {
-    change({ model: id, effort: effort && effortsOf(id).includes(effort) ? effort : null });
+    change({ model: id });
     onClose();
   }
 
@@ -50,59 +69,60 @@ export function ModelPicker({ model, models, anchor, onClose }: Props): ReactNod
                 choose((matches.find(({ id }) => id === typed) ?? matches[0])?.id ?? typed);
               }}
             />
-            <div className="models-list">
-              {matches.length > 0 && (
-                <div className="models-row models-heading" aria-hidden>
-                  <span />
-                  <span>Model</span>
-                  <span>Window</span>
-                  <span>In / out per 1M</span>
-                </div>
-              )}
-              {matches.map(({ id, name, window, price }) => (
-                <button
-                  key={id}
-                  type="button"
-                  className="models-row"
-                  aria-pressed={id === model}
-                  onClick={() => choose(id)}
-                >
-                  <span>{id === model && <Check size={14} />}</span>
-                  <span>{name}</span>
-                  <span>{formatTokens(window)}</span>
-                  <span>{price ? `${dollars(price.input)} / ${dollars(price.output)}` : '–'}</span>
-                </button>
-              ))}
+            <ModelList models={matches} chosen={model} quotes={quotes} onChoose={choose}>
               {typed && !models.some(({ id }) => id === typed) && (
                 <button type="button" className="models-row" onClick={() => choose(typed)}>
                   <span />
                   <span>Use “{typed}”</span>
                 </button>
               )}
-            </div>
-            {effortsOf(model).length > 0 && (
-              <div className="models-option" role="group" aria-label="Effort">
-                Effort
-                <div className="models-efforts">
-                  {[null, ...effortsOf(model)].map((option) => (
-                    <button
-                      key={option ?? ''}
-                      type="button"
-                      aria-pressed={option === effort}
-                      onClick={() => change({ effort: option })}
-                    >
-                      {option ? EFFORT_LABELS[option] : 'Default'}
-                    </button>
-                  ))}
-                </div>
-              </div>
-            )}
+            </ModelList>
+            {notes && <p className="models-notes">{notes}</p>}
+            {current && <Options model={current} />}
+            <PlanLimits account={account} />
             <AccountChoice account={account} />
           </Popover.Popup>
         </Popover.Positioner>
       </Popover.Portal>
     </Popover.Root>
   );
+}
+
+function useQuotes(): Quote[] {
+  const conversation = useCurrent((current) => current.conversation);
+  const [quotes, setQuotes] = useState<Quote[]>([]);
+  useEffect(() => {
+    if (conversation) engine.models.quotes({ conversation: conversation.id }).then(setQuotes, console.warn);
+  }, [conversation]);
+  return quotes;
+}
+
+/** A choice that this model does not take is kept for the next model that does. */
+function Options({ model }: { model: Model }): ReactNode {
+  const chosen = useCurrent(optionsOf);
+  return MODEL_OPTIONS.map(({ key, label, labels, acceptedBy }) => {
+    const accepted = acceptedBy(model);
+    const pressed = accepted.find((value) => value === chosen[key]) ?? null;
+    return (
+      accepted.length > 0 && (
+        <div key={key} className="models-option" role="group" aria-label={label}>
+          {label}
+          <div className="models-choices">
+            {[null, ...accepted].map((value) => (
+              <button
+                key={value ?? ''}
+                type="button"
+                aria-pressed={value === pressed}
+                onClick={() => change({ [key]: value })}
+              >
+                {value ? labels[value] : 'Default'}
+              </button>
+            ))}
+          </div>
+        </div>
+      )
+    );
+  });
 }
 
 function AccountChoice({ account }: { account: string | null }): ReactNode {
@@ -142,8 +162,4 @@ function moveFocus(event: KeyboardEvent): void {
 
 function change(options: Partial<ConversationOptions>): void {
   changeCurrent(options).catch(report);
-}
-
-function dollars(amount: number): string {
-  return `$${Number.isInteger(amount) ? amount : amount.toFixed(2)}`;
 }

@@ -6,6 +6,7 @@ import { CompactionFields } from '../compaction/CompactionFields.tsx';
 import { WritingFields } from '../composer/WritingFields.tsx';
 import { closeDialog, type SettingsSection } from '../dialogs.ts';
 import { useCatalogue } from '../models/catalogue.ts';
+import { ModelSettings } from '../models/ModelSettings.tsx';
 import { DataSettings } from '../transfer/DataSettings.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { FormProblem } from '../ui/Form.tsx';
@@ -23,6 +24,7 @@ export const SECTIONS: Record<SettingsSection, { label: string; content: ReactNo
   general: { label: 'General', content: <FileSettings Fields={GeneralFields} /> },
   appearance: { label: 'Appearance', content: <FileSettings Fields={AppearanceFields} /> },
   writing: { label: 'Writing', content: <FileSettings Fields={WritingFields} /> },
+  models: { label: 'Models', content: <FileSettings Fields={ModelSettings} /> },
   compaction: {
     label: 'Compaction',
     content: <FileSettings Fields={(props) => <CompactionFields {...props} modelList={MODEL_LIST} />} />,
@@ -90,7 +92,7 @@ function GeneralFields({ settings }: { settings: Settings }): ReactNode {
       />
       <TextSetting
         label="Context window"
-        hint="In tokens, 1,000 or more. Set it for a model that Pleat does not know."
+        hint="In tokens, 1,000 or more. For every model without a window of its own under Models."
         placeholder="The model’s own"
         type="number"
         min={1000}

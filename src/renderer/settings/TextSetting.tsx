@@ -1,9 +1,9 @@
 import { type ComponentProps, type ReactNode, useEffect, useEffectEvent, useState } from 'react';
 import { Field } from '../ui/Field.tsx';
 
-interface Props extends Pick<ComponentProps<'input'>, 'placeholder' | 'list' | 'type' | 'min'> {
+interface Props extends Pick<ComponentProps<'input'>, 'placeholder' | 'list' | 'type' | 'min' | 'step'> {
   label: string;
-  hint: string;
+  hint?: string;
   rows?: number;
   value: string | undefined;
   /** An empty field is saved as undefined, which means the default. */

@@ -4,6 +4,7 @@ import { type CommandId, COMMANDS } from '../../shared/commands.ts';
 import { runCommand } from '../commands.ts';
 import { usePanel } from '../context/panel.ts';
 import { titleOf, useCurrent } from '../conversations/current.ts';
+import { ConversationSpend } from '../models/Spend.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { MenuButton } from '../ui/MenuButton.tsx';
 import { Switch } from '../ui/Switch.tsx';
@@ -23,6 +24,7 @@ export function Header(): ReactNode {
   return (
     <header className="header">
       {title && <h1 dir="auto">{title}</h1>}
+      {conversation && <ConversationSpend key={conversation.id} conversation={conversation.id} />}
       {conversation && (
         <Switch
           label={COMMANDS['toggle-transcript'].label}

@@ -6,6 +6,7 @@ import { engine } from '../engine.ts';
 import { CopyButton } from '../markdown/CopyButton.tsx';
 import { Markdown } from '../markdown/Markdown.tsx';
 import { PlainText } from '../markdown/PlainText.tsx';
+import { ReplySpend } from '../models/Spend.tsx';
 import { Button } from '../ui/Button.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { report } from '../ui/notices.ts';
@@ -154,6 +155,7 @@ function Foot({ conversation, row, canRetry }: RowProps & { canRetry: boolean })
         )}
         <TurnMenu conversation={conversation} row={row} />
       </div>
+      {row.spend && <ReplySpend spend={row.spend} model={row.model} />}
     </>
   );
 }

@@ -1,10 +1,14 @@
 import type { NextRequest } from '../../../shared/inspector.ts';
+import type { Quote } from '../../../shared/models.ts';
 import { findPrepared } from '../../compaction/commit.ts';
-import { type Reading, USABLE_SHARE, arePinsCrowding, readMeter } from '../../compaction/meter.ts';
+import { LIMIT_SHARE, type Reading, USABLE_SHARE, arePinsCrowding, readMeter } from '../../compaction/meter.ts';
 import { findCause, isHeldBack } from '../../compaction/triggers.ts';
-import { costOf } from '../../provider/catalogue.ts';
+import { chargesCacheWrites } from '../../provider/catalogue.ts';
+import { costOf, isPastPriceJump } from '../../provider/cost.ts';
 import type { Inspection } from './inspection.ts';
 import { sectionsOf } from './parts.ts';
+
+type Subject = Pick<Inspection, 'services' | 'effective'>;
 
 const CACHE_TTL_MS = 30 * 60_000;
 /** A shorter prompt is not cached. */
@@ -18,11 +22,8 @@ export function measure({ services, effective, draft }: Inspection): Reading {
 }
 
 export function forecast(inspection: Inspection): NextRequest {
-  const { access, options } = inspection.effective;
+  const { options } = inspection.effective;
   const meter = measure(inspection);
-  const cache = findCache(inspection, meter);
-  const price = access?.credential.kind === 'api-key' ? options.model.price : null;
-  const usage = { inputTokens: meter.total, cachedTokens: 0, outputTokens: 0 };
   return {
     model: options.model.name,
     tokens: meter.total,
@@ -30,12 +31,45 @@ export function forecast(inspection: Inspection): NextRequest {
     sections: sectionsOf(inspection, meter.scale),
     unlistedTokens: Math.round(inspection.unlistedTokens * meter.scale),
     first: whatComesFirst(inspection, meter),
-    cache,
-    cost: price && { warm: costOf({ ...usage, cachedTokens: cache?.tokens ?? 0 }, price), cold: costOf(usage, price) },
+    ...priceInput(inspection, meter),
   };
 }
 
-function findCache({ services: { store, clock }, effective }: Inspection, meter: Reading): NextRequest['cache'] {
+/** The same forecast for each of the account's models. The context is measured once, since only the window differs. */
+export function quoteModels(services: Subject['services'], own: Subject['effective']): Quote[] {
+  const reading = readMeter(services, own);
+  const byteWindow = reading.window < own.window ? reading.window : Infinity;
+  return services.models.list(own.access).map((model) => {
+    const window = Math.min(services.models.workingWindow(model), byteWindow);
+    const subject = { services, effective: { ...own, window, options: { ...own.options, model } } };
+    const meter = { ...reading, window, limit: Math.floor(window * LIMIT_SHARE) };
+    const { cache, cost } = priceInput(subject, meter);
+    return {
+      model: model.id,
+      cost: cost?.warm ?? null,
+      isCached: cache !== null,
+      isPastPriceJump: isPastPriceJump(model, meter.total),
+      compactsFirst: whatComesFirst(subject, meter) !== null,
+    };
+  });
+}
+
+function priceInput(subject: Subject, meter: Reading): Pick<NextRequest, 'cache' | 'cost'> {
+  const { options } = subject.effective;
+  const { total } = meter;
+  const cache = findCache(subject, meter);
+  const isWritten = total >= MIN_CACHED_TOKENS && chargesCacheWrites(options.model);
+  const costWith = (cachedTokens: number): number | null =>
+    costOf(
+      { inputTokens: total, cachedTokens, cacheWriteTokens: isWritten ? total - cachedTokens : 0, outputTokens: 0 },
+      options,
+    );
+  const warm = costWith(cache?.tokens ?? 0);
+  const cold = costWith(0);
+  return { cache, cost: warm === null || cold === null ? null : { warm, cold } };
+}
+
+function findCache({ services: { store, clock }, effective }: Subject, meter: Reading): NextRequest['cache'] {
   const { conversation, access, options } = effective;
   const last = store.usage.lastMeasurement(conversation);
   if (!last || last.identity !== access?.identity || last.model !== options.model.id) return null;
@@ -45,7 +79,7 @@ function findCache({ services: { store, clock }, effective }: Inspection, meter:
   return { tokens: Math.min(last.inputTokens, meter.total), until };
 }
 
-function whatComesFirst({ services, effective: asked }: Inspection, meter: Reading): NextRequest['first'] {
+function whatComesFirst({ services, effective: asked }: Subject, meter: Reading): NextRequest['first'] {
   if (!asked.access || asked.compaction.auto === false) return null;
   const effective = { ...asked, access: asked.access };
   if (!findCause(services, effective, meter, { phase: 'pre_turn', wasRefused: false })) return null;

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { STRATEGIES } from '../../../shared/compaction.ts';
 import { MAX_TEXT_LENGTH } from '../../../shared/limits.ts';
-import { EFFORTS } from '../../../shared/models.ts';
+import { EFFORTS, SERVICE_TIERS, VERBOSITIES } from '../../../shared/models.ts';
 import { webSearchCall } from '../../history/web-search.ts';
 
 export const FORMAT = { format: 'pleat-conversation', version: 1 } as const;
@@ -75,6 +75,8 @@ export const conversationFields = z.object({
   updatedAt: time,
   model: text.min(1).nullable(),
   effort: z.enum(EFFORTS).nullable(),
+  verbosity: z.enum(VERBOSITIES).nullable().default(null),
+  serviceTier: z.enum(SERVICE_TIERS).nullable().default(null),
   instructions: text.max(MAX_TEXT_LENGTH).nullable(),
   transcriptMode: z.enum(['expanded', 'placeholder']),
   searchesWeb: z.boolean().default(false),

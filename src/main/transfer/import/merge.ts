@@ -114,6 +114,8 @@ export class Merge {
         updatedAt,
         model,
         effort,
+        verbosity: this.#imported.verbosity,
+        serviceTier: this.#imported.serviceTier,
         instructions,
         transcriptMode,
         recallsPastFresh,
