@@ -6,6 +6,7 @@ import { ELECTRON_FLAGS, findElectron } from '../../src/main/hosts/cli/electron-
 import { COMMANDS } from '../../src/shared/commands.ts';
 import { expect, type Pleat, test } from './fixtures.ts';
 import { end, ROOT } from './hosts/host.ts';
+import { screenOf } from './screen.ts';
 
 const boundsOf = (pleat: Pleat) =>
   pleat.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0].getBounds());
@@ -80,7 +81,7 @@ test('the native menu lists every command and follows the page', async ({ pleat 
       const { label, accelerator, enabled, checked } = Menu.getApplicationMenu().getMenuItemById(wanted);
       return { label, shortcut: accelerator ?? undefined, enabled, checked };
     }, id);
-  for (const [id, { label, shortcut }] of Object.entries(COMMANDS))
+  for (const [id, { label, shortcut }] of Object.entries(COMMANDS).filter(([, { menu }]) => menu))
     expect(await item(id)).toMatchObject({ label, shortcut });
   await expect.poll(() => item('compact')).toMatchObject({ enabled: false });
 
@@ -94,6 +95,47 @@ test('the native menu lists every command and follows the page', async ({ pleat 
 
   const second = await pleat.newWindow();
   await expect(second.getByRole('link', { name: 'Hello' })).toBeVisible();
+});
+
+test('right-click menus fit what was clicked, and the theme and zoom reach the window and last', async ({ pleat }) => {
+  const { page, composer, transcript, say } = screenOf(await pleat.start());
+  await say('Hello [there](https://example.test/a)', 'You said: Hello');
+  // A real popup would wait for a person.
+  await pleat.app.evaluate(({ Menu }) => {
+    Menu.prototype.popup = function () {
+      globalThis.shown = this;
+    };
+  });
+  const shown = () => pleat.app.evaluate(() => globalThis.shown?.items.map(({ label }) => label).filter(Boolean));
+  const choose = (label: string) =>
+    pleat.app.evaluate((_, wanted) => globalThis.shown.items.find((item) => item.label === wanted).click(), label);
+
+  await composer.click({ button: 'right' });
+  await expect.poll(shown).toEqual(['Cut', 'Copy', 'Paste', 'Select all']);
+  const link = transcript.getByRole('link', { name: 'there' }).last();
+  await link.selectText();
+  await link.click({ button: 'right' });
+  await expect.poll(shown).toEqual(['Copy link', 'Copy', 'Quote in your message']);
+  await choose('Copy link');
+  await expect.poll(() => pleat.app.evaluate(({ clipboard }) => clipboard.readText())).toBe('https://example.test/a');
+  await choose('Quote in your message');
+  await expect(composer).toHaveValue('> there\n\n');
+
+  const look = () =>
+    pleat.app.evaluate(({ BrowserWindow, nativeTheme }) => {
+      const [window] = BrowserWindow.getAllWindows();
+      return [
+        nativeTheme.themeSource,
+        window.getBackgroundColor(),
+        Math.round(window.webContents.getZoomFactor() * 100),
+      ];
+    });
+  for (const id of ['theme-dark', 'zoom-in', 'zoom-in', 'zoom-in', 'zoom-out'] as const) await pleat.command(id, page);
+  await expect.poll(look).toEqual(['dark', '#161618', 125]);
+  await pleat.restart();
+  expect(await look()).toEqual(['dark', '#161618', 125]);
+  await pleat.command('zoom-reset');
+  await expect.poll(look).toEqual(['dark', '#161618', 100]);
 });
 
 test('the window comes back where it was, and never off the screen', async ({ pleat }) => {

@@ -3,6 +3,7 @@ import { type Command, COMMANDS, NEW_WINDOW } from '../../shared/commands.ts';
 import { COMMAND_IDS } from '../commands.ts';
 import { closeDialog } from '../dialogs.ts';
 import { isDesktop } from '../engine.ts';
+import { useSettings } from '../settings/settings.ts';
 import { shortcutOf } from '../shell/shortcuts.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Keys } from './Keys.tsx';
@@ -11,6 +12,7 @@ import './palette.css';
 type Row = [label: string, ...shortcuts: string[]];
 
 export function ShortcutsDialog(): ReactNode {
+  const isEnterSend = useSettings((state) => state?.settings.sendKey !== 'ctrl-enter');
   const groups: Record<string, Row[]> = {
     General: [
       ...commandsIn('File', 'Edit', 'Pleat', 'Help', undefined),
@@ -19,8 +21,9 @@ export function ShortcutsDialog(): ReactNode {
     View: commandsIn('View'),
     Conversation: commandsIn('Conversation'),
     Writing: [
-      ['Send', 'Enter'],
-      ['New line', 'Shift+Enter'],
+      ['Send', isEnterSend ? 'Enter' : 'CmdOrCtrl+Enter'],
+      ['New line', isEnterSend ? 'Shift+Enter' : 'Enter'],
+      ['Edit your last message', 'Up'],
       ['Slash commands', '/'],
       ['Complete a command', 'Tab'],
     ],

@@ -28,7 +28,11 @@ const LEAST_SCORE = 0.25;
 /** With no query: a few recent conversations, then every command. What cannot run now comes last either way. */
 export function findDestinations(query: string, conversations: ConversationSummary[]): Destination[] {
   const recent = conversations.filter(({ id }) => id !== useCurrent.getState().id).map(toConversation);
-  if (!query) return usableFirst([...recent.slice(0, RECENT_AT_FIRST), ...commands(), ...sections()]);
+  if (!query) {
+    // Those that earned a shortcut are the ones most used.
+    const everyday = commands().sort((a, b) => Number(!a.shortcut) - Number(!b.shortcut));
+    return usableFirst([...recent.slice(0, RECENT_AT_FIRST), ...everyday, ...sections()]);
+  }
   const matches = fuzzysort.go(query, [...commands(), ...sections(), ...recent], {
     keys: ['label', 'alias'],
     limit: MOST_MATCHES,

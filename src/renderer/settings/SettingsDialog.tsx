@@ -107,6 +107,17 @@ function GeneralFields({ settings }: { settings: Settings }): ReactNode {
         value={settings.instructions}
         onSave={(instructions) => changeSettings(() => ({ instructions }))}
       />
+      <TextSetting
+        label="Temperature"
+        hint="From 0, the most predictable, to 2, the most varied. Only for API keys and local servers, and some reasoning models refuse it."
+        placeholder="The model’s own"
+        type="number"
+        min={0}
+        max={2}
+        step="any"
+        value={settings.temperature?.toString()}
+        onSave={(typed) => changeSettings(() => ({ temperature: typed ? Number(typed) : undefined }))}
+      />
       <NotificationSetting isOn={settings.notifications ?? true} />
     </>
   );

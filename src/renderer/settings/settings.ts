@@ -5,6 +5,8 @@ import { report } from '../ui/notices.ts';
 
 export const useSettings = create<SettingsState | null>(() => null);
 
+let changes = 0;
+
 export function followSettings(): void {
   reloadOn('settings', load);
   // The user may be back from editing the file.
@@ -16,6 +18,7 @@ export function changeSettings(change: (settings: Settings) => Settings): void {
   const state = useSettings.getState();
   if (!state) return;
   const settings = { ...state.settings, ...change(state.settings) };
+  changes++;
   useSettings.setState({ settings });
   engine.settings.save(settings).catch((error: unknown) => {
     report(error);
@@ -23,6 +26,8 @@ export function changeSettings(change: (settings: Settings) => Settings): void {
   });
 }
 
+/** An answer that a change has overtaken is dropped: saving that change leads to another load. */
 function load(): void {
-  engine.settings.get().then((state) => useSettings.setState(state, true), report);
+  const changesBefore = changes;
+  engine.settings.get().then((state) => changes === changesBefore && useSettings.setState(state, true), report);
 }

@@ -42,17 +42,17 @@ function isPressed(event: KeyboardEvent, shortcut: string): boolean {
   // Some layouts need Shift to type the sign at all.
   const isShiftedSign = /^[/.,]$/.test(key) && event.shiftKey;
   return (
-    keyOf(event) === key &&
     event.metaKey === parts.includes('Cmd') &&
     event.ctrlKey === parts.includes('Ctrl') &&
     event.altKey === parts.includes('Alt') &&
     (event.shiftKey === parts.includes('Shift') || isShiftedSign) &&
+    keyOf(event) === key &&
     (isMac || !event.getModifierState('AltGraph'))
   );
 }
 
 /** Option, and layouts such as Russian, type other letters. The key's place then stands in for it. */
-function keyOf({ key = '', code = '' }: KeyboardEvent): string {
-  if (/^Key/.test(code) && !/^[ -~]$/.test(key)) return code.slice(-1);
+function keyOf({ key, code }: KeyboardEvent): string {
+  if (code.startsWith('Key') && !/^[ -~]$/.test(key)) return code.slice(-1);
   return /^[{}]$/.test(key) ? (BRACKETS[code] ?? key) : key.replace('Arrow', '').toUpperCase();
 }
