@@ -114,13 +114,12 @@ test('E3: paste 20,000 lines and type while a reply streams into 10,000 messages
   await send('Go on');
   await expect(transcript).toContainText('stream');
 
-  const before = await usedTokens(page);
   await composer.evaluate(paste, 'a line\n'.repeat(20_000));
   held.release();
   await page.keyboard.type('What is in this log?');
   await expect(composer).toHaveValue('What is in this log?');
   await expect(chipsOf(page)).toHaveText([/Pasted text.txt 140 kB/]);
-  await expect.poll(() => usedTokens(page)).toBeGreaterThan(before + 40_000);
+  await expect(page.locator('#context-legend')).toContainText(/Your draft [4-6]\dk/);
   await expect(transcript).toContainText('finish');
   expect(await transcript.getByRole('article').count()).toBeLessThan(90);
 
