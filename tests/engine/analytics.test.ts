@@ -47,8 +47,8 @@ test('100,000 turns make a chart of 120 points that keeps its peak and its compa
   const conversation = await rig.create();
   rig.store.sql.run(
     `WITH RECURSIVE turn (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM turn WHERE n < 100000)
-     INSERT INTO usage (conversation, purpose, identity, model, input_tokens, cached_tokens, output_tokens, checkpoint, created_at)
-     SELECT ?, 'turn', 'a', 'm', iif(n = 54321, 9000, 100), 0, 10, iif(n > 54321, 1, NULL), 0 FROM turn`,
+     INSERT INTO usage (conversation, purpose, identity, model, input_tokens, cached_tokens, output_tokens, checkpoint, estimate, created_at)
+     SELECT ?, 'turn', 'a', 'm', iif(n = 54321, 9000, 100), 0, 10, iif(n > 54321, 1, NULL), 110, 0 FROM turn`,
     conversation,
   );
   const { points, usage } = await rig.api.analytics.overview({ conversation });

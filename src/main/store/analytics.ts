@@ -19,7 +19,13 @@ export function readOverview(sql: Sql, conversation: string): Overview {
     `SELECT count(*) AS count, max(checkpoint) AS newest FROM attempt WHERE conversation = ? AND status = 'completed'`,
     conversation,
   )!;
-  return { points, usage, compactions: applied.count, isJustCompacted: (applied.newest ?? 0) > newestCheckpoint };
+  // A turn that searched the web has no point, as its usage is not its context's size.
+  const lastUsed = sql.value<number>(
+    `SELECT checkpoint FROM usage WHERE conversation = ? AND purpose = 'turn' ORDER BY id DESC LIMIT 1`,
+    conversation,
+  );
+  const isJustCompacted = (applied.newest ?? 0) > Math.max(newestCheckpoint, lastUsed ?? 0);
+  return { points, usage, compactions: applied.count, isJustCompacted };
 }
 
 function readUsage(sql: Sql, conversation: string): UsageTotal[] {

@@ -109,6 +109,7 @@ function openItem(item: Item, { checkpoint }: Inspection): Opened {
 }
 
 function labelOf(item: Item): string {
+  if (item.type === 'web_search_call') return 'Web search';
   if (item.type === 'function_call') return `Call to ${item.name}`;
   if (item.type !== 'message' || isNote(item, 'output')) return 'Tool output';
   if (isNote(item, 'summary')) return 'Summary';
