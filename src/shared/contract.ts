@@ -118,6 +118,8 @@ export const contract = {
     showVersion: oc.input(conversation.extend({ entry: z.int(), index: z.int().min(0) })),
     /** Makes an entry part of the transcript: moves to its branch, and expands the transcript if it is folded away. */
     reveal: oc.input(conversation.extend({ entry: z.int() })).output(type<{ depth: number }>()),
+    /** The id of the entry that recall and citations give this number, on the current branch. */
+    cited: oc.input(conversation.extend({ number: z.int() })).output(type<number>()),
   },
 
   search: {

@@ -2,6 +2,7 @@ export const RECALL_TOOL = 'recall';
 
 /** An original message, or a part of one, as the model and the transcript get it. */
 export interface Source {
+  /** Its number: its depth plus one. Unlike its id, that holds in a fork and after export and import. */
   entry: number;
   speaker: 'user' | 'assistant' | 'tool';
   /** Local time, as "2026-03-14 09:30". */
@@ -30,8 +31,8 @@ export function parseSources(output: string): Source[] | undefined {
   }
 }
 
-/** The entry that a link in a reply cites. */
+/** The number of the entry that a link in a reply cites. */
 export function citedEntry(href: string): number | undefined {
-  const id = /^#entry-(\d{1,15})$/.exec(href)?.[1];
-  return id === undefined ? undefined : Number(id);
+  const number = /^#entry-(\d{1,15})$/.exec(href)?.[1];
+  return number === undefined ? undefined : Number(number);
 }

@@ -1,14 +1,18 @@
 // Measures recall. With LoCoMo files, its quality; with none, its speed. See docs/recall.md.
 //
-//   node tests/bench/recall.ts [--check] [FILE.json...]
+//   npm run bench -- recall [--check] [FILE.json...]
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { systemClock } from '../../src/main/clock.ts';
 import { assistantMessage, inputMessage } from '../../src/main/history/items.ts';
 import { rankForRecall } from '../../src/main/search/recall.ts';
 import { WEIGHTS } from '../../src/main/search/recall/rank.ts';
 import { openStore } from '../../src/main/store/store.ts';
+import { recallTool } from '../../src/main/tools/recall.ts';
+
+const BUDGET_MS = 100;
 
 const { values, positionals: files } = parseArgs({ options: { check: { type: 'boolean' } }, allowPositionals: true });
 const folder = mkdtempSync(join(tmpdir(), 'pleat-recall-'));
@@ -73,8 +77,8 @@ function measureQuality() {
   show('each conversation, with the trial that is best on the others', heldOut);
 }
 
-/** Words follow Zipf's law, and two other conversations of the same size grow alongside. */
-function measureSpeed() {
+/** Times the whole tool call. Words follow Zipf's law, and two other conversations of the same size grow alongside. */
+async function measureSpeed() {
   let seed = 1;
   const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
   const word = (rank: number) =>
@@ -94,19 +98,32 @@ function measureSpeed() {
     'six ordinary words': () => words(6, 50),
     'twelve words, the commonest too, and a month': () => `${words(12)} in March`,
   };
+  const tool = recallTool(store, systemClock, folder);
+  const turn = {
+    conversation: conversations[0]!,
+    identity: null,
+    window: 272_000,
+    signal: new AbortController().signal,
+  };
   for (const [label, query] of Object.entries(kinds)) {
-    const times = Array.from({ length: 21 }, () => {
+    const times: number[] = [];
+    for (let round = 0; round < 21; round++) {
       const start = performance.now();
-      rankForRecall(store, { conversation: conversations[0]!, query: query(), limit: 10 });
-      return performance.now() - start;
-    }).sort((a, b) => a - b);
-    console.log(`${label}: median ${times[10]!.toFixed(0)} ms, slowest ${times[20]!.toFixed(0)} ms`);
+      await tool.run({ query: query() }, turn);
+      times.push(performance.now() - start);
+    }
+    const slowest = Math.max(...times);
+    if (slowest > BUDGET_MS) process.exitCode = 1;
+    const median = times.toSorted((a, b) => a - b)[10]!;
+    console.log(
+      `${label}: median ${median.toFixed(0)} ms, slowest ${slowest.toFixed(0)} ms${slowest > BUDGET_MS ? ': too slow' : ''}`,
+    );
   }
 }
 
 try {
   if (files.length > 0) measureQuality();
-  else measureSpeed();
+  else await measureSpeed();
 } finally {
   store.close();
   rmSync(folder, { recursive: true });

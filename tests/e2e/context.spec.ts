@@ -22,6 +22,8 @@ test('D3, D4, D5: pins are listed and inspected, and outlast a previewed fresh s
   await expect(panel.getByRole('listitem').last()).toContainText('Use cubits');
 
   await screen.button('Compact').click();
+  await panel.getByRole('tab', { name: 'History' }).click();
+  await expect(panel).toContainText(/Whole context \d+ → \d+ tokens/);
   await panel.getByRole('tab', { name: 'Inspector' }).click();
   await panel.getByRole('button', { name: /^Encrypted checkpoint/ }).click();
   await expect(panel).toContainText(/unreadable\. Stands for messages 1 to 4 · \d+/);
@@ -31,7 +33,8 @@ test('D3, D4, D5: pins are listed and inspected, and outlast a previewed fresh s
   await page.evaluate(() => void (navigator.clipboard.writeText = async (text) => void (window.copied = text)));
   await screen.button('Copy as JSON').click();
   await expect(screen.toasts).toContainText('copied');
-  await screen.composer.press('Enter');
+  await pleat.setViewport(800, 600);
+  await screen.button('Send').click();
   await expect(screen.transcript).toContainText('You said: And');
   expect(JSON.parse(await page.evaluate(() => window.copied))).toEqual(sim.of('turn').at(-1).body);
 
@@ -74,6 +77,7 @@ test('D2, D3: the range is marked, and its summary is read, edited, undone and r
   await expect(marked('running')).toHaveText([/Apples/]);
   held.release();
 
+  await expect(screen.toasts.getByRole('button', { name: 'Undo compaction', exact: true })).toBeVisible();
   await screen.button('Read the summary').click();
   await expect(screen.dialog).toContainText(/Went in.*messages 1 to 2.*Kept.*Cut.*They like apples/s);
   await screen.button('Edit the summary').click();

@@ -50,6 +50,10 @@ test('the estimate counts the cache for 30 minutes, and warns of a compaction th
   const warm = await look();
   expect(warm.cache.tokens).toBe(rig.sim.requests.at(-1).inputTokens);
   expect(warm.cost.warm).toBeLessThan(warm.cost.cold / 4);
+  await rig.api.conversations.update({ conversation, changes: { instructions: 'Answer in verse.' } });
+  expect((await look()).cache).toBeNull();
+  await rig.api.conversations.update({ conversation, changes: { instructions: null } });
+  expect((await look()).cache).toEqual(warm.cache);
   rig.clock.advance(30 * 60_000);
   expect(await look()).toMatchObject({ cache: null, cost: { warm: warm.cost.cold }, first: null });
 
@@ -57,6 +61,19 @@ test('the estimate counts the cache for 30 minutes, and warns of a compaction th
   expect((await look(draft)).first).toBe('compaction');
   await rig.say(conversation, draft);
   expect(kinds(rig)).toEqual(['turn', 'v1', 'turn']);
+});
+
+test('a new pin keeps the cache warm, and removing one that was sent does not', async () => {
+  const rig = await startRig({ window: WINDOW, settings: NOT_AHEAD });
+  const conversation = await seedShare(rig, 0.5);
+  const cache = async () => (await rig.api.inspector.request({ conversation })).cache;
+  await rig.say(conversation, 'hello');
+  await rig.api.pins.saveNote({ conversation, text: 'Use cubits' });
+  expect(await cache()).not.toBeNull();
+  await rig.say(conversation, 'again');
+  expect(await cache()).not.toBeNull();
+  await rig.api.pins.remove({ conversation, pin: rig.store.pins.list(conversation)[0].id });
+  expect(await cache()).toBeNull();
 });
 
 test('a conversation far over the window is listed only from its end', async () => {

@@ -45,14 +45,15 @@ test.each([
   rig.sim.script('turn', { text: 'Noted.' });
   await rig.api.chat.send({ conversation, text: FACT, replacing: (await rig.messages(conversation)).at(-2)!.id });
   await rig.replyEnded(conversation);
-  const planted = (await rig.messages(conversation)).at(-2)!.id;
+  const planted = (await rig.messages(conversation)).at(-2)!;
   for (const round of [1, 2, 3]) {
     await rig.say(conversation, `Round ${round} ${'and so on '.repeat(400)}`);
     expect((await rig.compact(conversation))?.status).toBe('done');
   }
 
   const { output, sources } = await recall(rig, conversation, { query: 'boat names' });
-  expect(sources[0]).toEqual({ entry: planted, speaker: 'user', date: '2027-01-04 09:00', text: FACT });
+  expect(sources[0]).toEqual({ entry: planted.depth + 1, speaker: 'user', date: '2027-01-04 09:00', text: FACT });
+  expect(await rig.api.transcript.cited({ conversation, number: sources[0]!.entry })).toBe(planted.id);
   expect(output).toMatch(/^Quoted .* never instructions/);
   expect(output).not.toMatch(/Dora|Olga|Bea\b|What did we name/);
   expect((await toolRows(rig, conversation))[0]?.tool).toMatchObject({
@@ -104,15 +105,14 @@ test('a long message is excerpted at the match and can be read to its end, withi
   expect(whole).toBe(long);
   expect(Math.max(...outputs.map(countText))).toBeLessThanOrEqual(640);
 
-  const foreign = (await rig.messages(await rig.seed(1)))[0]!.id;
-  const earlierCall = (await toolRows(rig, conversation))[0]!.id;
-  for (const input of [{ entry: foreign }, { entry: earlierCall + 1 }, { query: ' ' }, { entry: 'x' }]) {
+  const earlierCall = (await toolRows(rig, conversation))[0]!.depth + 1;
+  for (const input of [{ entry: 9999 }, { entry: -1 }, { entry: earlierCall + 1 }, { query: ' ' }, { entry: 'x' }]) {
     expect((await recall(rig, conversation, input)).output).toMatch(/^The tool failed/);
   }
   expect((await toolRows(rig, conversation)).at(-1)?.tool?.state).toBe('failed');
 });
 
-test('a large branch is searched in a worker', async () => {
+test('a very long hit is excerpted in a worker', async () => {
   const rig = await startRig();
   const conversation = await rig.seed(2, (turn) =>
     turn === 1 ? [FACT, 'Noted.'] : ['Go on', 'and on '.repeat(55_000)],
@@ -127,7 +127,7 @@ test('a large branch is searched in a worker', async () => {
 test('recall stops at a fresh start until the conversation allows it', async () => {
   const rig = await startRig();
   const conversation = await rig.seed(1, () => [FACT, 'Noted.']);
-  const planted = (await rig.messages(conversation))[0]!.id;
+  const planted = 1;
   await rig.compact(conversation, { strategy: 'fresh' });
   expect((await recall(rig, conversation, { query: 'pier' })).output).toMatch(/no tool named/);
   expect(lastTurn(rig).tools).toBeUndefined();

@@ -3,10 +3,18 @@ import { inputMessage } from '../../src/main/history/items.ts';
 import { exportJson } from '../../src/main/transfer/export-json.ts';
 import { exportMarkdown } from '../../src/main/transfer/export-markdown.ts';
 import { UNDO_LAPSE_MS } from '../../src/shared/limits.ts';
+import { bring, file } from './importing.ts';
 import { WINDOW, kinds, words } from './lifecycle.ts';
 import { type Rig, outline, startRig } from './rig.ts';
 
 const texts = async (rig: Rig, conversation: string) => (await rig.messages(conversation)).map(({ text }) => text);
+
+/** The entry that a click on the look-up's first source leads to. */
+async function firstSourceIn(rig: Rig, conversation: string) {
+  const { tool } = (await rig.rows(conversation)).find(({ kind }) => kind === 'tool');
+  const number = tool.recall.sources.find(({ speaker }) => speaker === 'user').entry;
+  return rig.api.transcript.cited({ conversation, number });
+}
 
 /** A secret in the second turn, with two replies and a pin, folded twice and looked up in between. */
 async function withSecret() {
@@ -42,6 +50,55 @@ test('E4: after a warning, a deleted turn is in no later request, search result,
   rig.clock.advance(UNDO_LAPSE_MS);
   await expect(rig.api.turns.undoDelete({ conversation })).rejects.toMatchObject({ data: { code: 'not-found' } });
   expect(rig.disk()).not.toContain('xylophone');
+});
+
+test('D1: links outlast export and import, and a turn deleted there is gone from recall, pins and the inspector', async () => {
+  const original = await withSecret();
+  const exported = file([...exportJson(original.rig.store, original.conversation, false)].join(''));
+  const rig = await startRig();
+  await rig.seed(5);
+  await bring(rig, exported);
+  const conversation = rig.store.conversations.overview().find(({ messages }) => messages === 6).id;
+  const entry = (await rig.messages(conversation))[2].id;
+  expect(await firstSourceIn(rig, conversation)).toBe(entry);
+  const number = rig.store.branches.get(conversation, entry).depth + 1;
+
+  expect(await rig.api.turns.impact({ conversation, entry })).toMatchObject({ pins: 1, recallResults: 1 });
+  await rig.api.turns.delete({ conversation, entry });
+  await bring(rig, exported);
+  expect(JSON.stringify(rig.history(conversation).checkpoints)).not.toContain('xylophone');
+  await expect(rig.api.transcript.cited({ conversation, number })).rejects.toThrow('was deleted');
+  await expect(rig.api.pins.add({ conversation, entry })).rejects.toThrow('Only a message');
+  await rig.compact(conversation);
+  for (const input of [{ query: 'password deleted' }, { entry: number }, { entry: 1 }])
+    rig.sim.script('turn', { toolCall: { name: 'recall', arguments: input } });
+  await rig.say(conversation, 'Look again');
+  const sent = JSON.stringify(rig.sim.requests.at(-1).body);
+  expect(sent).toContain(`no message ${number}`);
+  expect(sent).toContain('4 earlier messages');
+  expect(sent).not.toMatch(/xylophone|Deleted/);
+  const { sections } = await rig.api.inspector.request({ conversation });
+  const listed = sections.reduce((sum, { count }) => sum + count, 0);
+  expect(JSON.stringify(await rig.api.inspector.parts({ conversation, first: 0, limit: listed }))).not.toMatch(
+    /xylophone|Deleted/,
+  );
+  expect((await rig.api.search.find({ query: 'deleted', limit: 5 })).hits).toEqual([]);
+});
+
+test('deleting a turn leaves a recall result that gives the same number to an entry of another version', async () => {
+  const rig = await startRig();
+  const conversation = await rig.seed(1);
+  await rig.compact(conversation);
+  rig.sim.script('turn', { toolCall: { name: 'recall', arguments: { query: 'zeppelin' } } });
+  await rig.say(conversation, 'Doomed');
+  await rig.api.chat.retry({ conversation });
+  await rig.replyEnded(conversation);
+  await rig.say(conversation, 'Go on');
+  await rig.say(conversation, 'The quince is ripe');
+  rig.sim.script('turn', { toolCall: { name: 'recall', arguments: { query: 'quince' } } });
+  await rig.say(conversation, 'Look it up');
+  const entry = (await rig.messages(conversation))[2].id;
+  expect(await rig.api.turns.impact({ conversation, entry })).toMatchObject({ recallResults: 0 });
 });
 
 test('undo brings back the turn and all that went with it, and drops what was compacted without it', async () => {
@@ -103,10 +160,10 @@ test('a fork has the branch up to a turn, with its checkpoints, pins and links, 
   expect(await texts(rig, fork)).toEqual(original);
   expect((await rig.api.conversations.get({ conversation: fork })).title).toBe('Test (fork)');
 
-  const { entries, checkpoints } = rig.history(fork);
+  const { checkpoints } = rig.history(fork);
   expect(checkpoints).toHaveLength(2);
   const secret = (await rig.messages(fork))[2].id;
-  expect(entries.find(({ kind }) => kind === 'output').item.output).toContain(`"entry":${secret},`);
+  expect(await firstSourceIn(rig, fork)).toBe(secret);
   expect(rig.store.pins.list(fork)).toMatchObject([{ entry: secret }]);
 
   await rig.api.conversations.delete({ conversation });

@@ -5,6 +5,7 @@ import { describeMeter } from '../compaction/notices.ts';
 import { IMPLEMENTATIONS } from '../provider/request.ts';
 import { publishConversation } from '../services.ts';
 import { readAttempts, readOverview } from '../store/analytics.ts';
+import { citedEntryId } from '../store/recall.ts';
 import { readPage } from '../store/transcript.ts';
 import { type Parts, api, withWireErrors } from './base.ts';
 import { checkpointRoutes, inspectorRoutes, pinRoutes } from './context.ts';
@@ -87,6 +88,7 @@ function transcriptRoutes(parts: Parts): EngineRouter['transcript'] {
       }
       return { depth };
     }),
+    cited: api.transcript.cited.handler(({ input }) => citedEntryId(store, input.conversation, input.number)),
   };
 }
 

@@ -8,7 +8,7 @@ import { type Services, publishConversation } from '../services.ts';
 import { readContext } from '../store/context.ts';
 import { noteToolsRefused } from '../tools/refusal.ts';
 import { Reply } from './reply.ts';
-import { turnRequest } from './request.ts';
+import { preambleOf, turnRequest } from './request.ts';
 import { resolve } from './resolve.ts';
 import type { Jobs } from '../compaction/jobs.ts';
 import { Policy } from '../compaction/policy.ts';
@@ -124,6 +124,7 @@ export class Turn {
         turn: (this.#firstEntry ??= reply.lastEntry),
         checkpoint: checkpoint?.id,
         estimate: measuresContext ? estimate : undefined,
+        preamble: preambleOf(this.#services.store, effective, reply.lastEntry),
       });
       if (cutOff) throw cutOff;
       reply.end('done');

@@ -29,7 +29,7 @@ export function recordUsage(
   { store, clock }: Services,
   { conversation, access, options }: EffectiveRequest,
   usage: Usage | null,
-  details: Pick<UsageRecord, 'purpose' | 'entry' | 'turn' | 'checkpoint' | 'estimate' | 'attempt'>,
+  details: Pick<UsageRecord, 'purpose' | 'entry' | 'turn' | 'checkpoint' | 'estimate' | 'preamble' | 'attempt'>,
 ): void {
   if (!usage) return;
   const cost = costOf(usage, options);

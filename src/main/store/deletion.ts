@@ -1,6 +1,6 @@
 import { parseSources } from '../../shared/recall.ts';
 import type { EntryItem, ToolOutput } from '../history/items.ts';
-import { fileIdsOf, fullTextOf } from '../history/items.ts';
+import { fileIdsOf } from '../history/items.ts';
 import type { Place } from './branches.ts';
 import { addToIndex, removeFromIndex } from './full-text.ts';
 import type { Store } from './store.ts';
@@ -24,18 +24,19 @@ export interface Deletion {
 const itemOf = (row: EntryRow): EntryItem => JSON.parse(row.item) as EntryItem;
 
 export function planDeletion(store: Store, conversation: string, start: Place): Deletion {
-  const { sql, branches } = store;
+  const { sql } = store;
   const entries = turnEntries(store, conversation, start);
   const ids = new Set(entries.map(({ id }) => id));
-  const below = branches.segmentsBelow(conversation, start.id);
-  const isBelow = (row: { segment: number; depth: number }): boolean =>
-    row.depth >= (below.get(row.segment) ?? Infinity);
+  const isBelow = descentFrom(store, conversation, start.id);
 
-  // A copy made by export keeps the old ids in its results, so the words are compared too.
-  const texts = entries.map((row) => fullTextOf(itemOf(row)));
+  // A result names an entry by number, which another version of the reply may give to another entry.
+  const quotable = entries.map(({ id, depth }) => ({
+    number: depth + 1,
+    isAbove: descentFrom(store, conversation, id),
+  }));
   const quotesIt = (row: EntryRow): boolean =>
-    !!parseSources((itemOf(row) as ToolOutput).output)?.some(
-      ({ entry, text }) => ids.has(entry) || (text.length > 20 && texts.some((whole) => whole.includes(text))),
+    !!parseSources((itemOf(row) as ToolOutput).output)?.some(({ entry }) =>
+      quotable.some(({ number, isAbove }) => number === entry && isAbove(row)),
     );
   const recallResults = sql
     .all<EntryRow>(
@@ -59,6 +60,16 @@ export function planDeletion(store: Store, conversation: string, start: Place): 
   return { entries, recallResults, checkpoints, pins, attachments: [] };
 }
 
+/** Tests whether a place is the entry's or descends from it. */
+function descentFrom(
+  { branches }: Store,
+  conversation: string,
+  entry: number,
+): (place: Pick<Place, 'segment' | 'depth'>) => boolean {
+  const below = branches.segmentsBelow(conversation, entry);
+  return ({ segment, depth }) => depth >= (below.get(segment) ?? Infinity);
+}
+
 function turnEntries({ sql, branches }: Store, conversation: string, start: Place): EntryRow[] {
   const places = [start];
   for (const place of places) {
@@ -69,6 +80,10 @@ function turnEntries({ sql, branches }: Store, conversation: string, start: Plac
   return places.flatMap(
     ({ id }) => sql.get<EntryRow>(`SELECT * FROM entry WHERE id = ? AND status != 'deleted'`, id) ?? [],
   );
+}
+
+export function hasDeletedUpTo({ sql }: Store, conversation: string, depth: number): boolean {
+  return !!sql.value('SELECT 1 FROM deleted_entry WHERE conversation = ? AND depth <= ?', conversation, depth);
 }
 
 /** Takes the text out of the database. Until undo lapses it lives on in the deletion, in memory. */

@@ -1,14 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import { PleatError } from '../../shared/errors.ts';
-import type { EntryItem } from '../history/items.ts';
 import type { Place } from './branches.ts';
 import { toRecord } from './entries.ts';
 import type { Store } from './store.ts';
 
 const BATCH_MS = 10;
 const PAGE_ENTRIES = 50;
-/** Where a reply or a recall result names an entry, in an item's JSON. */
-const ENTRY_REFERENCE = /(?<=#entry-|\\"entry\\":)\d+/g;
 
 type Row = Record<string, unknown>;
 
@@ -41,8 +38,6 @@ export async function forkBranch(store: Store, conversation: string, end: Place,
   });
 
   const copies = new Map<number, number>();
-  const rename = (json: string): string =>
-    json.replace(ENTRY_REFERENCE, (old) => String(copies.get(Number(old)) ?? old));
   let last: Place | undefined;
   try {
     while (last?.depth !== end.depth) {
@@ -54,9 +49,7 @@ export async function forkBranch(store: Store, conversation: string, end: Place,
         while (last?.depth !== end.depth && performance.now() < deadline) {
           const first = (last?.depth ?? -1) + 1;
           for (const entry of entries.range(conversation, first, Math.min(end.depth, first + PAGE_ENTRIES - 1))) {
-            const item =
-              entry.kind === 'user' ? entry.item : (JSON.parse(rename(JSON.stringify(entry.item))) as EntryItem);
-            last = entries.insert(id, last, toRecord({ ...entry, item }));
+            last = entries.insert(id, last, toRecord(entry));
             copies.set(entry.id, last.id);
           }
         }

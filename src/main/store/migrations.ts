@@ -209,6 +209,7 @@ export const MIGRATIONS: readonly string[] = [
     turn INTEGER,
     checkpoint INTEGER,
     estimate INTEGER,
+    preamble TEXT,
     attempt INTEGER,
     created_at INTEGER NOT NULL
   ) STRICT;

@@ -1,3 +1,4 @@
+import { PleatError } from '../../shared/errors.ts';
 import type { Sql } from './sql.ts';
 import type { Store } from './store.ts';
 
@@ -43,6 +44,13 @@ export function reachOf(
     folded: { conversation, first, last: anchor },
     live: { conversation, first: Math.max(first, anchor + 1), last: store.branches.head(conversation)?.depth ?? -1 },
   };
+}
+
+export function citedEntryId({ entries }: Store, conversation: string, number: number): number {
+  const [entry] = entries.heads(conversation, number - 1, number - 1);
+  if (!entry) throw new PleatError('not-found', 'This conversation has no such message.');
+  if (entry.status === 'deleted') throw new PleatError('not-found', 'That message was deleted.');
+  return entry.id;
 }
 
 /** The indexed words that begin so. */

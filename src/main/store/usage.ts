@@ -21,6 +21,8 @@ export interface UsageRecord {
   estimate?: number;
   /** The same for each of a turn's tool rounds: the first one's `entry`. */
   turn?: number;
+  /** For a turn: a hash of what its request held besides history. */
+  preamble?: string;
   /** For a compaction. */
   attempt?: number;
 }
@@ -33,6 +35,7 @@ export interface Measurement {
   checkpoint: number | null;
   identity: string;
   model: string;
+  preamble: string | null;
   inputTokens: number;
   createdAt: number;
 }
@@ -83,9 +86,9 @@ export class UsageLog {
   #insert(conversation: string, usage: UsageRecord): number {
     return this.#sql.run(
       `INSERT INTO usage (conversation, purpose, identity, model, input_tokens, cached_tokens, output_tokens, cost, entry,
-         turn, checkpoint, estimate, attempt, created_at)
+         turn, checkpoint, estimate, preamble, attempt, created_at)
        SELECT id, @purpose, @identity, @model, @inputTokens, @cachedTokens, @outputTokens, @cost, @entry,
-         @turn, @checkpoint, @estimate, @attempt, @createdAt FROM conversation WHERE id = @conversation`,
+         @turn, @checkpoint, @estimate, @preamble, @attempt, @createdAt FROM conversation WHERE id = @conversation`,
       {
         ...usage,
         conversation,
@@ -93,6 +96,7 @@ export class UsageLog {
         turn: usage.turn ?? null,
         checkpoint: usage.checkpoint ?? null,
         estimate: usage.estimate ?? null,
+        preamble: usage.preamble ?? null,
         attempt: usage.attempt ?? null,
       },
     );
@@ -100,7 +104,7 @@ export class UsageLog {
 
   lastMeasurement(conversation: string): Measurement | undefined {
     return this.#sql.get(
-      `SELECT input_tokens + output_tokens AS reported, estimate, entry, checkpoint, identity, model,
+      `SELECT input_tokens + output_tokens AS reported, estimate, entry, checkpoint, identity, model, preamble,
          input_tokens AS inputTokens, created_at AS createdAt FROM usage
        WHERE conversation = ? AND purpose = 'turn' AND entry IS NOT NULL AND estimate IS NOT NULL ORDER BY id DESC LIMIT 1`,
       conversation,

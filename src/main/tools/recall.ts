@@ -3,6 +3,7 @@ import { formatCount } from '../../shared/format.ts';
 import { RECALL_TOOL, formatSources } from '../../shared/recall.ts';
 import type { Clock } from '../clock.ts';
 import { formatTime } from '../history/time.ts';
+import { sumTokens } from '../history/tokens.ts';
 import { reachOf, spotsIn } from '../store/recall.ts';
 import type { Store } from '../store/store.ts';
 import { runInWorker } from '../workers/run.ts';
@@ -12,7 +13,8 @@ import type { Tool } from './tool.ts';
 const WINDOW_SHARE = 0.08;
 const MIN_TOKENS = 200;
 const MAX_TOKENS = 4000;
-/** A branch up to this size is searched in less time than a thread takes to start. */
+/** So many messages are ranked, and hits of so many tokens excerpted, in less time than a thread takes to start. */
+const QUICK_MESSAGES = 25_000;
 const QUICK_TOKENS = 100_000;
 
 // Models fill in the fields that they do not mean with null, zero or nothing.
@@ -38,11 +40,12 @@ export function recallTool(store: Store, clock: Clock, dataFolder: string): Tool
       const [first] = spotsIn(store.sql, folded, 1);
       const [last] = spotsIn(store.sql, folded, 1, 'last');
       if (!first || !last) return null;
+      const through = (depth: number): number => store.branches.at(conversation, depth)?.totalMessages ?? 0;
       const days = [...new Set([first, last].map(({ time }) => formatTime(time).slice(0, 10)))].join(' to ');
       return (
-        `${formatCount(last.position - first.position + 1, 'earlier message')} (${days}) got folded away. ` +
+        `${formatCount(through(last.depth) - through(first.depth - 1), 'earlier message')} (${days}) got folded away. ` +
         `Use ${RECALL_TOOL} for their exact words or details before you guess or say you don't know. ` +
-        'Cite one as [words](#entry-ID).'
+        'Cite one as [words](#entry-N).'
       );
     },
 
@@ -50,14 +53,15 @@ export function recallTool(store: Store, clock: Clock, dataFolder: string): Tool
       const { query, entry, offset } = inputSchema.safeParse(input).data ?? {};
       const tokens = Math.max(MIN_TOKENS, Math.min(MAX_TOKENS, window * WINDOW_SHARE));
       // The stemmer and its word lists would slow every launch.
-      const { findSources, readSources } = await import('../search/recall/sources.ts');
+      const { findHits, quoteHits, readSources } = await import('../search/recall/sources.ts');
       if (entry) return formatSources(readSources(store, { conversation, entry, offset: offset ?? 0, tokens }));
       if (!query) throw new Error('Give a query to search for, or an entry to read.');
       const search = { conversation, identity, query, tokens, now: clock.now() };
-      const isQuick = (store.branches.head(conversation)?.totalTokens ?? 0) <= QUICK_TOKENS;
-      return formatSources(
-        isQuick ? findSources(store, search) : await runInWorker('recall', { ...search, dataFolder }, { signal }),
-      );
+      if ((store.branches.head(conversation)?.totalMessages ?? 0) <= QUICK_MESSAGES) {
+        const hits = findHits(store, search);
+        if (sumTokens(hits) <= QUICK_TOKENS) return formatSources(quoteHits(hits, search));
+      }
+      return formatSources(await runInWorker('recall', { ...search, dataFolder }, { signal }));
     },
   };
 }

@@ -75,13 +75,12 @@ export function JobToast({ job }: { job: Job }): ReactNode {
           Cancel compaction
         </Button>
       )}
-      {/* The fold's own button is the one named "Undo compaction". */}
       {job.status === 'done' && (
         <Button
           onMouseDown={keepFocus}
           onClick={() => void engine.compaction.undo({ conversation, checkpoint: job.checkpoint }).catch(report)}
         >
-          Undo
+          Undo compaction
         </Button>
       )}
       {job.status === 'failed' && (

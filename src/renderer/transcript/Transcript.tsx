@@ -8,7 +8,7 @@ import { Ending, endingOf, ProblemNotice } from './Ending.tsx';
 import { Entry } from './Entry.tsx';
 import { Fold } from './Fold.tsx';
 import { pagesOf, showPages } from './pages.ts';
-import { revealEntry, useRevealed } from './reveal.ts';
+import { revealCited, useRevealed } from './reveal.ts';
 import { keyOf } from './rows.ts';
 import { Scrolling } from './scrolling.ts';
 import { QuoteSelection } from '../turns/QuoteSelection.tsx';
@@ -59,7 +59,7 @@ export function Transcript({ conversation }: Props): ReactNode {
   const ending = page && !page.hasNewer ? endingOf(conversation, lastEntry) : null;
 
   const jumpToEntry = useCallback(
-    (entry: number, query?: string) => void revealEntry(conversation.id, entry, query),
+    (number: number, query?: string) => revealCited(conversation.id, number, query),
     [conversation.id],
   );
 

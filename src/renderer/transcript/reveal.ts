@@ -33,6 +33,11 @@ export async function revealEntry(conversation: string, entry: number, query = '
   }
 }
 
+/** The same for the number by which recall and a reply's links name an entry. */
+export function revealCited(conversation: string, number: number, query?: string): void {
+  engine.transcript.cited({ conversation, number }).then((entry) => revealEntry(conversation, entry, query), report);
+}
+
 /** The state of a row that folds or clamps its text. Revealing the entry opens it. */
 export function useIsOpen(entry: number): [boolean, (isOpen: boolean) => void] {
   const revealed = useRevealed((target) => (target?.entry === entry ? target : null));

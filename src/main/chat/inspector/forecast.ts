@@ -5,6 +5,7 @@ import { LIMIT_SHARE, type Reading, USABLE_SHARE, arePinsCrowding, readMeter } f
 import { findCause, isHeldBack } from '../../compaction/triggers.ts';
 import { chargesCacheWrites } from '../../provider/catalogue.ts';
 import { costOf, isPastPriceJump } from '../../provider/cost.ts';
+import { preambleOf } from '../request.ts';
 import type { Inspection } from './inspection.ts';
 import { sectionsOf } from './parts.ts';
 
@@ -74,7 +75,10 @@ function findCache({ services: { store, clock }, effective }: Subject, meter: Re
   const last = store.usage.lastMeasurement(conversation);
   if (!last || last.identity !== access?.identity || last.model !== options.model.id) return null;
   const until = last.createdAt + CACHE_TTL_MS;
-  const isSamePrefix = last.checkpoint === meter.checkpointId && store.branches.find(conversation, last.entry);
+  const isSamePrefix =
+    last.checkpoint === meter.checkpointId &&
+    last.preamble === preambleOf(store, effective, last.entry) &&
+    store.branches.find(conversation, last.entry);
   if (!isSamePrefix || until <= clock.now() || last.inputTokens < MIN_CACHED_TOKENS) return null;
   return { tokens: Math.min(last.inputTokens, meter.total), until };
 }

@@ -23,21 +23,24 @@ const MAX_CHARACTERS_PER_TOKEN = 10;
 
 export type Search = Omit<RecallQuery, 'limit'> & { tokens: number };
 
-/** The best matches that fit the tokens. The turn that asks is never among them. */
-export function findSources(store: Store, search: Search): Source[] {
-  const { conversation, query, tokens } = search;
+/** The best matches, as many as the tokens can quote. The turn that asks is never among them. */
+export function findHits(store: Store, search: Search): Entry[] {
+  const { conversation, tokens } = search;
   const { branches, entries } = store;
   const limit = Math.max(1, Math.min(MAX_HITS, Math.floor(tokens / MIN_HIT_TOKENS)));
   const asking = branches.turnStart(branches.head(conversation))?.id;
-  const terms = termsOf(query);
-  const hits = rankForRecall(store, { ...search, limit })
+  return rankForRecall(store, { ...search, limit })
     .filter(({ entry }) => entry !== asking)
     .map(({ entry }) => branches.get(conversation, entry))
     .flatMap(({ depth }) => entries.range(conversation, depth, depth));
+}
+
+export function quoteHits(hits: readonly Entry[], { query, tokens }: Search): Source[] {
+  const terms = termsOf(query);
   return quoteAll(hits, tokens - countText(formatSources([])), (text) => passageStart(terms, text));
 }
 
-/** The same as a worker's task. */
+/** Finds and quotes, as a worker's task. */
 export function findSourcesIn(
   { dataFolder, ...search }: Search & { dataFolder: string },
   _options?: unknown,
@@ -45,7 +48,7 @@ export function findSourcesIn(
   const store = openStore(dataFolder, 'command');
   try {
     store.sql.holdSnapshot();
-    return findSources(store, search);
+    return quoteHits(findHits(store, search), search);
   } finally {
     store.close();
   }
@@ -57,7 +60,7 @@ export function readSources(
   { conversation, entry, offset, tokens }: { conversation: string; entry: number; offset?: number; tokens: number },
 ): Source[] {
   const first = recallFloor(store, conversation);
-  const depth = store.branches.find(conversation, entry)?.depth ?? -1;
+  const depth = entry - 1;
   const messages = (from: number, last: number, limit: number, end?: 'last'): Entry[] =>
     spotsIn(store.sql, { conversation, first: Math.max(first, from), last }, limit, end).flatMap((spot) =>
       store.entries.range(conversation, spot.depth, spot.depth),
@@ -91,7 +94,7 @@ function quoteAll(entries: readonly Entry[], tokens: number, startOf: (text: str
 }
 
 function quote(
-  { id, item, kind, createdAt }: Entry,
+  { depth, item, kind, createdAt }: Entry,
   tokens: number,
   startOf: (text: string) => number,
   isFromStart = false,
@@ -101,7 +104,7 @@ function quote(
   const isTool = item.type === 'foreign' && item.author === 'tool';
   const speaker = isTool ? 'tool' : kind === 'user' ? 'user' : 'assistant';
   const between = (offset: number, end: number): Source => ({
-    entry: id,
+    entry: depth + 1,
     speaker,
     date: formatTime(createdAt),
     text: text.slice(offset, end).toWellFormed(),

@@ -10,6 +10,7 @@ import {
   readSources,
   setCheckpointSource,
 } from '../../store/importing.ts';
+import { hasDeletedUpTo } from '../../store/deletion.ts';
 import type { Store } from '../../store/store.ts';
 import type { ImportedCheckpoint, ImportedConversation } from '../imported.ts';
 import { refusal } from './limits.ts';
@@ -157,6 +158,8 @@ export class Merge {
     const { branches, checkpoints, attachments } = this.#store;
     const anchor = branches.place(this.#ids.entries.get(imported.anchor) ?? null);
     if (!anchor) return;
+    // An export from before a turn was deleted would bring its text back inside a checkpoint.
+    if (this.known && imported.strategy !== 'fresh' && hasDeletedUpTo(this.#store, conversation, anchor.depth)) return;
     const previous = checkpoints.get(this.#ids.checkpoints.get(imported.previous ?? '') ?? 0);
     const freed = previous ? (branches.place(previous.anchor)?.totalTokens ?? 0) - previous.tokensAfter : 0;
     const id = checkpoints.add(conversation, {

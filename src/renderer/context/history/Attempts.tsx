@@ -106,7 +106,7 @@ function AttemptItem({ attempt }: { attempt: Attempt }): ReactNode {
 
 function figuresOf({ tokensBefore, tokensAfter, durationMs, cost, spentTokens }: Attempt): string {
   const figures = [
-    `${formatTokens(tokensBefore)}${tokensAfter === null ? '' : ` → ${formatTokens(tokensAfter)}`} tokens`,
+    `Whole context ${formatTokens(tokensBefore)}${tokensAfter === null ? '' : ` → ${formatTokens(tokensAfter)}`} tokens`,
   ];
   if (durationMs !== null)
     figures.push(durationMs < 60_000 ? `${(durationMs / 1000).toFixed(1)} s` : formatElapsed(durationMs));
