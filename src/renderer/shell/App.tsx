@@ -15,6 +15,7 @@ import { Logo } from '../ui/Logo.tsx';
 import { Banners } from './Banners.tsx';
 import { Boundary } from './Boundary.tsx';
 import { Header } from './Header.tsx';
+import { shortcutLabel } from './shortcuts.ts';
 import { Skeleton } from './Skeleton.tsx';
 import { Toasts } from './Toasts.tsx';
 import './shell.css';
@@ -87,6 +88,9 @@ function Reading(): ReactNode {
       <h1>Start anywhere. Keep going.</h1>
       <p>When a conversation outgrows the model, fold its past into a checkpoint. Every word stays here to read.</p>
       <ImportButton />
+      <p className="empty-keys">
+        {shortcutLabel('palette')} for commands · {shortcutLabel('shortcuts')} for shortcuts
+      </p>
     </div>
   );
 }
