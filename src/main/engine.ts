@@ -139,6 +139,7 @@ export function startEngine(options: EngineOptions): Engine {
       backups,
       dialogs,
       about,
+      fetch,
       purge: () => upkeep.purge(),
     }),
     async close() {

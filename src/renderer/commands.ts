@@ -10,6 +10,8 @@ import { engine, isDesktop } from './engine.ts';
 import { togglePalette } from './palette/palette.ts';
 import { useSettings } from './settings/settings.ts';
 import { currentAppearance, setTheme, setZoom, stepZoom } from './shell/appearance.ts';
+import { copyConversation } from './markdown/copying.ts';
+import { goToPrompt } from './outline/prompts.ts';
 import { backUp } from './transfer/backups.ts';
 import { chooseImport } from './transfer/imports.ts';
 import { notify, report } from './ui/notices.ts';
@@ -80,6 +82,10 @@ const HANDLERS: Record<CommandId, Handler> = {
   delete: inConversation((conversation) => openDialog({ name: 'delete', conversation })),
   search: searching('all'),
   find: searching('conversation'),
+  'previous-prompt': inConversation(({ id }) => goToPrompt(id, 'previous')),
+  'next-prompt': inConversation(({ id }) => goToPrompt(id, 'next')),
+  'first-prompt': inConversation(({ id }) => goToPrompt(id, 'first')),
+  'copy-conversation': inConversation(({ id }) => copyConversation(id)),
   'toggle-transcript': {
     ...inConversation(() => changeCurrent({ transcriptMode: isExpanded() ? 'placeholder' : 'expanded' })),
     isChecked: isExpanded,

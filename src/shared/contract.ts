@@ -13,6 +13,7 @@ import type { CheckpointReport, DepthRange, NextRequest, PinRow, RequestPart } f
 import { MAX_TEXT_LENGTH, MAX_TITLE_LENGTH } from './limits.ts';
 import { modelsContract } from './models-contract.ts';
 import { EFFORTS, SERVICE_TIERS, VERBOSITIES } from './models.ts';
+import { readingContract } from './reading-contract.ts';
 import type { SearchResults } from './search.ts';
 import { type SettingsState, settingsSchema } from './settings.ts';
 import type { ImportProgress, ImportReport } from './transfer.ts';
@@ -121,6 +122,8 @@ export const contract = {
     /** The id of the entry that recall and citations give this number, on the current branch. */
     cited: oc.input(conversation.extend({ number: z.int() })).output(type<number>()),
   },
+
+  reading: readingContract,
 
   search: {
     /** Titles and messages on every branch, or the messages of one conversation. Abort a call that is outdated. */

@@ -11,6 +11,7 @@ import type { Exports, FileDialogs } from '../transfer/exports.ts';
 import type { Deleting } from '../chat/deleting.ts';
 
 export interface Parts extends Services {
+  fetch: typeof fetch;
   imports: Imports;
   chat: Chat;
   deleting: Deleting;

@@ -13,6 +13,7 @@ import { dataRoutes } from './data.ts';
 import { draftRoutes } from './drafts.ts';
 import { importRoutes } from './imports.ts';
 import { modelRoutes } from './models.ts';
+import { readingRoutes } from './reading.ts';
 import { compactedDepth, searchRoutes } from './search.ts';
 import { PleatError } from '../../shared/errors.ts';
 import { turnRoutes } from './turns.ts';
@@ -146,6 +147,7 @@ export function createRouter(parts: Parts): EngineRouter {
     pins: pinRoutes(parts),
     inspector: inspectorRoutes(parts),
     analytics: analyticsRoutes(parts),
+    reading: readingRoutes(parts),
     search: searchRoutes(parts),
     tools: toolRoutes(parts),
     accounts: accountRoutes(parts),

@@ -2,6 +2,7 @@ import { Tabs } from '@base-ui/react/tabs';
 import { X } from 'lucide-react';
 import type { ComponentType, ReactNode } from 'react';
 import { useCurrent } from '../conversations/current.ts';
+import { Outline } from '../outline/Outline.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { History } from './history/History.tsx';
 import { Inspector } from './inspector/Inspector.tsx';
@@ -9,7 +10,7 @@ import { type PanelTab, showTab, togglePanel, usePanel } from './panel.ts';
 import { Pins } from './Pins.tsx';
 import './panel.css';
 
-const TABS: Record<PanelTab, ComponentType<{ conversation: string }>> = { Inspector, Pins, History };
+const TABS: Record<PanelTab, ComponentType<{ conversation: string }>> = { Inspector, Pins, History, Outline };
 
 export function ContextPanel(): ReactNode {
   const id = useCurrent(({ conversation }) => conversation?.id);

@@ -1,13 +1,15 @@
-import type { MarkedToken } from 'marked';
-import { memo, type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import type { Links, MarkedToken } from 'marked';
+import { memo, type ReactNode, useEffect, useMemo, useReducer, useRef, useState } from 'react';
 import { renderBlock } from './elements.tsx';
-import { NOTHING_PARSED, parse } from './parse.ts';
+import { NO_LINKS, NOTHING_PARSED, parse } from './parse.ts';
 import './markdown.css';
 
 /** Blocks come in sections, so that a streamed word costs React and the layout one section and not the whole reply. */
 const SECTION_BLOCKS = 16;
 /** Sections past this many are built only as they near the screen. */
 const EAGER_SECTIONS = 12;
+/** While a huge text is being read, this much of its end stands in for the rest. */
+const GLIMPSE_LENGTH = 4000;
 
 interface Props {
   text: string;
@@ -16,6 +18,7 @@ interface Props {
 
 interface SectionProps {
   blocks: MarkedToken[];
+  links: Links;
   isStreaming: boolean;
   isEager: boolean;
 }
@@ -23,7 +26,16 @@ interface SectionProps {
 export const Markdown = memo(function Markdown({ text, isStreaming }: Props): ReactNode {
   // Only a cache: the blocks are the same whatever it holds.
   const parsed = useRef(NOTHING_PARSED);
-  const { blocks } = useMemo(() => (parsed.current = parse(text, isStreaming, parsed.current)), [text, isStreaming]);
+  const [round, readOn] = useReducer((count: number) => count + 1, 0);
+  const { blocks, links, rest } = useMemo(
+    () => (parsed.current = parse(text, isStreaming, parsed.current)),
+    // oxlint-disable-next-line react-hooks/exhaustive-deps -- Each round reads another slice of the same text.
+    [text, isStreaming, round],
+  );
+  useEffect(() => {
+    const timer = rest ? setTimeout(readOn) : undefined;
+    return () => clearTimeout(timer);
+  }, [rest]);
   const count = Math.ceil(blocks.length / SECTION_BLOCKS);
   return (
     <div className="markdown">
@@ -31,28 +43,36 @@ export const Markdown = memo(function Markdown({ text, isStreaming }: Props): Re
         <Section
           key={index}
           blocks={blocks.slice(index * SECTION_BLOCKS, (index + 1) * SECTION_BLOCKS)}
+          links={links}
           isStreaming={isStreaming && index === count - 1}
-          isEager={index < EAGER_SECTIONS || index >= count - 2}
+          isEager={index < EAGER_SECTIONS || (!rest && index >= count - 2)}
         />
       ))}
+      {rest && <div className="markdown-source">{rest.slice(-GLIMPSE_LENGTH)}</div>}
     </div>
   );
 });
 
 const Section = memo(
-  function Section({ blocks, isStreaming, isEager }: SectionProps): ReactNode {
+  function Section({ blocks, links, isStreaming, isEager }: SectionProps): ReactNode {
     const [isBuilt, setIsBuilt] = useState(isEager);
     if (!isBuilt) return <UnbuiltSection blocks={blocks} onNear={() => setIsBuilt(true)} />;
     return (
       <div>
         {blocks.map((block, index) => (
-          <Block key={index} token={block} isStreaming={isStreaming && index === blocks.length - 1} />
+          <Block
+            key={index}
+            token={block}
+            links={block.raw.includes(']') ? links : NO_LINKS}
+            isStreaming={isStreaming && index === blocks.length - 1}
+          />
         ))}
       </div>
     );
   },
   (old, next) =>
     old.isStreaming === next.isStreaming &&
+    old.links === next.links &&
     old.blocks.length === next.blocks.length &&
     old.blocks.every((block, index) => block === next.blocks[index]),
 );
@@ -75,6 +95,14 @@ function UnbuiltSection({ blocks, onNear }: { blocks: MarkedToken[]; onNear: () 
   );
 }
 
-const Block = memo(function Block({ token, isStreaming }: { token: MarkedToken; isStreaming: boolean }): ReactNode {
-  return renderBlock(token, isStreaming);
+const Block = memo(function Block({
+  token,
+  links,
+  isStreaming,
+}: {
+  token: MarkedToken;
+  links: Links;
+  isStreaming: boolean;
+}): ReactNode {
+  return renderBlock(token, links, isStreaming);
 });

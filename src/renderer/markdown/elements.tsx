@@ -1,10 +1,15 @@
 import { decodeHTMLStrict } from 'entities/decode';
-import type { MarkedToken, Token, Tokens } from 'marked';
+import type { Links, MarkedToken, Token, Tokens } from 'marked';
 import { createElement, Fragment, type ReactNode } from 'react';
 import { citedEntry } from '../../shared/recall.ts';
 import { CodeBlock } from './CodeBlock.tsx';
+import { CopyButton } from './CopyButton.tsx';
 import { EntryLink } from './EntryLink.tsx';
+import { Maths } from './Maths.tsx';
+import { childrenOf } from './parse.ts';
 import { PlainText } from './PlainText.tsx';
+import { RemoteImage } from './RemoteImage.tsx';
+import type { MathsToken } from './tex.ts';
 
 /** Past these, a block is shown as it was written: its elements would stall the page. */
 const MAX_NESTING = 24;
@@ -14,16 +19,17 @@ const CITATION = /^\[(\d+)\]$/;
 const LINK_PROTOCOLS = ['http:', 'https:', 'mailto:'];
 
 /** Model text only ever becomes text nodes. `isStreaming` says that more may be added to this block. */
-export function renderBlock(token: MarkedToken, isStreaming: boolean): ReactNode {
+export function renderBlock(token: MarkedToken, links: Links, isStreaming: boolean): ReactNode {
   if (token.type !== 'code' && token.raw.length > MAX_BLOCK_LENGTH) return asWritten(token.raw);
-  return render(token, 0, isStreaming);
+  return render(token, links, 0, isStreaming);
 }
 
-function render(token: MarkedToken, nesting: number, isStreaming: boolean): ReactNode {
+function render(token: MarkedToken | MathsToken, links: Links, nesting: number, isStreaming: boolean): ReactNode {
   if (nesting > MAX_NESTING) return token.raw;
-  const inside = (tokens: Token[]): ReactNode => {
+  const inside = (children: Token[]): ReactNode => {
+    const tokens = childrenOf(children, links);
     const nodes = (tokens as MarkedToken[]).map((child, index) =>
-      render(child, nesting + 1, isStreaming && index === tokens.length - 1),
+      render(child, links, nesting + 1, isStreaming && index === tokens.length - 1),
     );
     return nodes.length === 1 ? nodes[0] : createElement(Fragment, null, ...nodes);
   };
@@ -59,12 +65,9 @@ function render(token: MarkedToken, nesting: number, isStreaming: boolean): Reac
       if (!token.raw.startsWith('[')) return renderLink(token.href, null, token.text);
       return renderLink(decodeHTMLStrict(token.href), token.title, inside(token.tokens));
     case 'image':
-      // Loading it would tell its host that this text was read, and could carry the conversation out in the address.
-      return renderLink(
-        decodeHTMLStrict(token.href),
-        null,
-        token.text ? `Image: ${decodeHTMLStrict(token.text)}` : 'Image',
-      );
+      return renderImage(decodeHTMLStrict(token.href), decodeHTMLStrict(token.text));
+    case 'maths':
+      return <Maths tex={token.tex} source={token.raw.trim()} isDisplay={token.isDisplay} />;
     case 'html':
       return token.block ? asWritten(token.raw.trimEnd()) : token.raw;
     case 'text':
@@ -105,7 +108,13 @@ function renderLink(href: string, title: string | null | undefined, label: React
   );
 }
 
-function renderTable({ header, rows }: Tokens.Table, inside: (tokens: Token[]) => ReactNode): ReactNode {
+function renderImage(href: string, alt: string): ReactNode {
+  const url = URL.parse(href);
+  if (url?.protocol !== 'https:' && url?.protocol !== 'http:') return alt ? `Image: ${alt}` : 'Image';
+  return <RemoteImage key={url.href} url={url.href} host={url.host} alt={alt} />;
+}
+
+function renderTable({ raw, header, rows }: Tokens.Table, inside: (tokens: Token[]) => ReactNode): ReactNode {
   const renderRow = (cells: Tokens.TableCell[], row: number): ReactNode => (
     <tr key={row}>
       {cells.map((cell, key) =>
@@ -115,10 +124,13 @@ function renderTable({ header, rows }: Tokens.Table, inside: (tokens: Token[]) =
   );
   return (
     <div className="markdown-table">
-      <table>
-        <thead>{renderRow(header, 0)}</thead>
-        <tbody>{rows.map(renderRow)}</tbody>
-      </table>
+      <div>
+        <table>
+          <thead>{renderRow(header, 0)}</thead>
+          <tbody>{rows.map(renderRow)}</tbody>
+        </table>
+      </div>
+      <CopyButton text={raw.trim()} label="Copy table" />
     </div>
   );
 }

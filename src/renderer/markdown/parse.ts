@@ -1,48 +1,110 @@
-import { Lexer, type MarkedToken } from 'marked';
+import { Lexer, type Links, type MarkedToken, type Token } from 'marked';
 import { mendInline, withoutBareMarker } from './mend.ts';
+import { MATHS } from './tex.ts';
+
+/** One call reads about this much, so that a huge text is read over many short tasks. */
+const SLICE_LENGTH = 64_000;
+const FENCED = /^ {0,3}(`{3,}|~{3,})[^]*?(?:\n {0,3}\1[`~]* *\n|$)/;
 
 /** A text's top-level blocks, with what lets a longer version of that text be parsed from where this one stopped. */
 export interface Parsed {
   blocks: MarkedToken[];
-  /** The blocks that no further text can change, and their source. */
-  settled: MarkedToken[];
-  settledSource: string;
+  /** The link definitions. It stays the same object until they change. */
+  links: Links;
+  /** The text that is left for another call. */
+  rest: string;
+  /** The blocks that no further text can change, with their source and their definitions. */
+  settled: { blocks: MarkedToken[]; source: string; links: Links };
 }
 
-export const NOTHING_PARSED: Parsed = { blocks: [], settled: [], settledSource: '' };
+export const NO_LINKS: Links = {};
+export const NOTHING_PARSED: Parsed = {
+  blocks: [],
+  links: NO_LINKS,
+  rest: '',
+  settled: { blocks: [], source: '', links: NO_LINKS },
+};
+
+/** The text inside a block is lexed only when it is shown. So a late link definition makes nothing parse again. */
+const inlineSources = new WeakMap<Token[], string>();
 
 export function parse(text: string, isStreaming: boolean, previous = NOTHING_PARSED): Parsed {
   const source = text.replace(/\r\n?/g, '\n');
-  let { settled, settledSource } = source.startsWith(previous.settledSource) ? previous : NOTHING_PARSED;
-  let tail = source.slice(settledSource.length);
-  let { tokens, hasDefinitions } = lex(tail);
+  let { settled } =
+    source.slice(0, previous.settled.source.length) === previous.settled.source ? previous : NOTHING_PARSED;
+  let tail = source.slice(settled.source.length);
+  const reach = SLICE_LENGTH + (tail.length > SLICE_LENGTH ? (FENCED.exec(tail)?.[0].length ?? 0) : 0);
+  const isCut = tail.length > reach;
+  const slice = tail.slice(0, reach);
+  let { tokens, links } = lex(slice);
 
-  // A link definition reaches back to every block before it, so a text that has one never settles.
-  if (hasDefinitions && settledSource) return parse(text, isStreaming);
-  const open = hasDefinitions ? null : findOpenBlock(tail, tokens);
+  const open = findOpenBlock(slice, tokens) ?? (isCut ? forceCut(slice, tokens) : null);
   if (open) {
-    settled = [...settled, ...tokens.slice(0, open.index).filter(isVisible)];
-    settledSource = source.slice(0, settledSource.length + open.offset);
+    // Definitions in the open block may yet change.
+    const defined = Object.keys(links).length > 0 ? lex(slice.slice(0, open.offset)).links : NO_LINKS;
+    settled = {
+      blocks: settled.blocks.concat(tokens.slice(0, open.index).filter(isVisible)),
+      source: source.slice(0, settled.source.length + open.offset),
+      links: { ...defined, ...settled.links },
+    };
     tail = tail.slice(open.offset);
     tokens = tokens.slice(open.index);
   }
 
-  if (isStreaming) {
+  if (isCut) [tokens, links] = [[], NO_LINKS];
+  else if (isStreaming) {
     const whole = withoutBareMarker(tail);
     const mended = endsInCode(tokens) ? whole : mendInline(whole);
-    if (mended !== tail) ({ tokens } = lex(mended));
+    if (mended !== tail) ({ tokens, links } = lex(mended));
   }
-  return { blocks: [...settled, ...tokens.filter(isVisible)], settled, settledSource };
+  links = { ...links, ...settled.links };
+  return {
+    blocks: settled.blocks.concat(tokens.filter(isVisible)),
+    links: JSON.stringify(links) === JSON.stringify(previous.links) ? previous.links : links,
+    rest: isCut ? tail : '',
+    settled,
+  };
 }
 
-function lex(source: string): { tokens: MarkedToken[]; hasDefinitions: boolean } {
+/** A token's children, with those that `parse` left for later. */
+export function childrenOf(tokens: Token[], links: Links): Token[] {
+  const source = inlineSources.get(tokens);
+  if (source === undefined) return tokens;
+  const lexer = createLexer();
+  Object.assign(lexer.tokens.links, links);
   try {
-    const tokens = new Lexer({ gfm: true }).lex(source);
-    return { tokens: tokens as MarkedToken[], hasDefinitions: Object.keys(tokens.links).length > 0 };
+    return lexer.inlineTokens(source, [...tokens]);
   } catch {
-    // Thousands of nested marks overflow the lexer's stack. Like HTML, such a text is shown as it was written.
-    return { tokens: [{ type: 'html', raw: source, text: source, block: true, pre: false }], hasDefinitions: false };
+    return [unlexed(source, false)];
   }
+}
+
+function createLexer(): Lexer {
+  return new Lexer({ gfm: true, extensions: MATHS });
+}
+
+function lex(source: string): { tokens: MarkedToken[]; links: Links } {
+  try {
+    const lexer = createLexer();
+    lexer.blockTokens(source, lexer.tokens);
+    for (const { tokens, src } of lexer.inlineQueue) inlineSources.set(tokens, src);
+    return { tokens: lexer.tokens as MarkedToken[], links: lexer.tokens.links };
+  } catch {
+    return { tokens: [unlexed(source, true)], links: NO_LINKS };
+  }
+}
+
+/** Thousands of nested marks overflow the lexer's stack. Like HTML, such a text is shown as it was written. */
+function unlexed(source: string, block: boolean): MarkedToken {
+  return { type: 'html', raw: source, text: source, block, pre: false };
+}
+
+/** With no blank line to cut at, it cuts before the last block, or failing that in the middle of it. */
+function forceCut(slice: string, tokens: MarkedToken[]): { index: number; offset: number } {
+  const { raw } = tokens.at(-1)!;
+  if (raw.length < slice.length && slice.endsWith(raw))
+    return { index: tokens.length - 1, offset: slice.length - raw.length };
+  return { index: tokens.length, offset: slice.length };
 }
 
 /**

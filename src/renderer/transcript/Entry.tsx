@@ -14,6 +14,7 @@ import { Attachments } from './Attachments.tsx';
 import { Editor, startEditing, useIsEditing } from './Editor.tsx';
 import { Foreign } from './Foreign.tsx';
 import { useIsOpen } from './reveal.ts';
+import { Time } from './Times.tsx';
 import { Tool } from './Tool.tsx';
 import { TurnMenu } from '../turns/TurnMenu.tsx';
 import { withSources } from '../../shared/citations.ts';
@@ -156,6 +157,7 @@ function Foot({ conversation, row, canRetry }: RowProps & { canRetry: boolean })
         <TurnMenu conversation={conversation} row={row} />
       </div>
       {row.spend && <ReplySpend spend={row.spend} model={row.model} />}
+      <Time time={row.createdAt} />
     </>
   );
 }

@@ -1,7 +1,8 @@
 import { ArrowDown } from 'lucide-react';
-import { type ReactNode, useCallback, useLayoutEffect, useRef, useState } from 'react';
+import { Fragment, type ReactNode, useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import { useStore } from 'zustand';
 import type { Conversation } from '../../shared/conversations.ts';
+import { copyAsMarkdown } from '../markdown/copying.ts';
 import { JumpToEntry } from '../markdown/EntryLink.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Ending, endingOf, ProblemNotice } from './Ending.tsx';
@@ -12,6 +13,7 @@ import { revealCited, useRevealed } from './reveal.ts';
 import { keyOf } from './rows.ts';
 import { Scrolling } from './scrolling.ts';
 import { QuoteSelection } from '../turns/QuoteSelection.tsx';
+import { Day } from './Times.tsx';
 import './transcript.css';
 
 const HIGHLIGHT_MS = 4000;
@@ -34,6 +36,7 @@ export function Transcript({ conversation }: Props): ReactNode {
     scrolling.current = new Scrolling(scroller.current!, pages, setIsAway);
     return scrolling.current.start();
   }, [pages]);
+  useEffect(() => copyAsMarkdown(scroller.current!), []);
   useLayoutEffect(() => pages.track(conversation), [pages, conversation]);
   useLayoutEffect(() => scrolling.current?.settle(), [page]);
 
@@ -81,18 +84,25 @@ export function Transcript({ conversation }: Props): ReactNode {
       >
         <div className="transcript-column">
           <JumpToEntry value={jumpToEntry}>
-            {page?.rows.map((row) =>
+            {page?.rows.map((row, index) =>
               row.kind === 'checkpoint' ? (
                 <Fold key={keyOf(row)} checkpoint={row} isCard={row.depth < page.firstDepth} />
               ) : (
-                <Entry
-                  key={keyOf(row)}
-                  conversation={conversation.id}
-                  row={row}
-                  isLast={row === lastEntry}
-                  isReplying={conversation.isReplying}
-                  canRetry={!ending || row !== lastEntry}
-                />
+                <Fragment key={keyOf(row)}>
+                  {(index > 0 || !page.hasOlder) && (
+                    <Day
+                      time={row.createdAt}
+                      before={page.rows.slice(0, index).findLast((other) => other.kind !== 'checkpoint')?.createdAt}
+                    />
+                  )}
+                  <Entry
+                    conversation={conversation.id}
+                    row={row}
+                    isLast={row === lastEntry}
+                    isReplying={conversation.isReplying}
+                    canRetry={!ending || row !== lastEntry}
+                  />
+                </Fragment>
               ),
             )}
           </JumpToEntry>

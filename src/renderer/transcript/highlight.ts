@@ -38,7 +38,7 @@ function findRanges(row: HTMLElement, terms: Term[]): Range[] {
   const nodes: { node: Text; start: number }[] = [];
   let text = '';
   const walker = document.createTreeWalker(row, NodeFilter.SHOW_ALL, (node) =>
-    node instanceof Element && node.matches('.entry-foot, button')
+    node instanceof Element && node.matches('.entry-foot, button, .katex-mathml')
       ? NodeFilter.FILTER_REJECT
       : NodeFilter.FILTER_ACCEPT,
   );

@@ -15,6 +15,15 @@ const MAX_PAGE_ENTRIES = 500;
 const LOADS = ['latest', 'around', 'reload', 'older', 'newer'] as const;
 type Load = (typeof LOADS)[number];
 
+/** A row by its depth, and how far its top is below the top of the view. */
+export interface Bookmark {
+  depth: number;
+  offset: number;
+}
+
+/** Where the reader left each conversation that was not at its end. */
+export const bookmarks = new Map<string, Bookmark>();
+
 interface State {
   /** The stretch of the transcript that is in the document. Null until it has loaded. */
   page: Page | null;
@@ -30,6 +39,8 @@ export class Pages {
   readonly id: string;
   /** Whether the view keeps to the end of the transcript. */
   isFollowing = true;
+  /** The place to come back to. The view keeps to it until the reader moves. */
+  bookmark: Bookmark | undefined;
 
   #conversation: Conversation | null = null;
   #wanted = new Set<Load>();
@@ -39,7 +50,10 @@ export class Pages {
 
   constructor(id: string) {
     this.id = id;
-    this.load('latest');
+    this.bookmark = bookmarks.get(id);
+    this.isFollowing = !this.bookmark;
+    if (this.bookmark) this.showAround(this.bookmark.depth);
+    else this.load('latest');
   }
 
   load(load: Load): void {
@@ -51,6 +65,7 @@ export class Pages {
   }
 
   showLatest(): void {
+    this.bookmark = undefined;
     this.isFollowing = true;
     const { page } = this.store.getState();
     if (page?.hasNewer) this.load('latest');
@@ -127,7 +142,11 @@ export class Pages {
     const ask = (range: { before?: number; after?: number; limit?: number }): Promise<Page> =>
       engine.transcript.page({ conversation: this.id, limit: PAGE_ENTRIES, ...range });
 
-    if (load === 'around') return ask({ after: this.#soughtDepth - FIRST_PAGE_ENTRIES });
+    if (load === 'around') {
+      const page = await ask({ after: this.#soughtDepth - FIRST_PAGE_ENTRIES });
+      // The branch may have become shorter than that.
+      return page.rows.length > 0 || page.hasNewer ? page : ask({});
+    }
     if (load === 'latest' || !old) return ask({ limit: FIRST_PAGE_ENTRIES });
     if (load === 'older') return joinPages(await ask({ before: old.firstDepth }), old);
     if (load === 'newer') return joinPages(old, await ask({ after: old.lastDepth }));

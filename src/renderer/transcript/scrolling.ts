@@ -1,4 +1,5 @@
-import type { Pages } from './pages.ts';
+import { create } from 'zustand';
+import { type Bookmark, bookmarks, type Pages } from './pages.ts';
 import type { Revealed } from './reveal.ts';
 
 /** Distances from the viewport, in screens: load within the first, and past the last drop back to the second. */
@@ -11,6 +12,12 @@ const AWAY_PX = 160;
 /** Scroll events this close together are one movement. */
 const MOVEMENT_GAP_MS = 100;
 const SURVEY_DELAY_MS = 30;
+
+/** The row being read is the one this far down the view, which is just below where a revealed row is put. */
+const READING_LINE = 0.21;
+
+/** The depth of the row being read. It is infinite at the end. */
+export const useReadingDepth = create<number>(() => Infinity);
 
 interface Place {
   element: HTMLElement;
@@ -29,6 +36,8 @@ export class Scrolling {
   #onAway: (isAway: boolean) => void;
   #places: Place[] | null = null;
   #lastTop = 0;
+  /** Near either end a revealed row cannot reach the reading line, so it counts as read until the reader moves. */
+  #revealedDepth: number | undefined;
   #roseAt = -Infinity;
   #surveyTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -51,6 +60,8 @@ export class Scrolling {
     // The store tells its listeners before React has changed the document.
     const unsubscribe = this.#pages.store.subscribe(() => this.#notePlaces());
     return () => {
+      this.#leaveBookmark();
+      useReadingDepth.setState(Infinity, true);
       listening.abort();
       resizes.disconnect();
       unsubscribe();
@@ -60,11 +71,13 @@ export class Scrolling {
 
   /** Call when the rows in the document have changed. */
   settle(): void {
+    if (!this.#pages.store.getState().page) return;
     if (this.#pages.isFollowing) this.#scroller.scrollTop = this.#scroller.scrollHeight;
+    else if (this.#pages.bookmark) this.#returnTo(this.#pages.bookmark);
     else if (this.#places) this.#restore(this.#places);
     this.#places = null;
     this.#lastTop = this.#scroller.scrollTop;
-    if (this.#isAtEnd(1)) this.#pages.isFollowing = true;
+    if (!this.#pages.bookmark && this.#isAtEnd(1)) this.#pages.isFollowing = true;
     this.#surveySoon();
   }
 
@@ -74,6 +87,9 @@ export class Scrolling {
     if (!row) return undefined;
     this.#pages.isFollowing = false;
     this.#places = null;
+    this.#pages.bookmark = undefined;
+    this.#revealedDepth = revealed.depth;
+    useReadingDepth.setState(revealed.depth, true);
     const end = revealed.highlight(row, this.#scroller);
     this.#scroller.focus({ preventScroll: true });
     this.settle();
@@ -83,6 +99,7 @@ export class Scrolling {
   #onScroll(): void {
     const top = this.#scroller.scrollTop;
     if (top === this.#lastTop) return;
+    this.#pages.bookmark = this.#revealedDepth = undefined;
     if (this.#isAtEnd(top < this.#lastTop ? 1 : END_SLACK_PX)) this.#pages.isFollowing = true;
     else if (top < this.#lastTop) {
       const isSameMovement = performance.now() - this.#roseAt < MOVEMENT_GAP_MS;
@@ -101,7 +118,34 @@ export class Scrolling {
     if (opener) this.#pages.isFollowing = false;
   }
 
+  #leaveBookmark(): void {
+    const { id, isFollowing, bookmark } = this.#pages;
+    if (bookmark) return;
+    const row = isFollowing ? undefined : this.#rowsWithin(0).find((other) => other.matches('article'));
+    if (row) bookmarks.set(id, { depth: depthOf(row), offset: this.#offsetOf(row) });
+    else bookmarks.delete(id);
+  }
+
+  #returnTo({ depth, offset }: Bookmark): void {
+    const row = this.#rows().find((other) => depthOf(other) >= depth);
+    if (row) this.#scroller.scrollTop += this.#offsetOf(row) - (depthOf(row) === depth ? offset : 0);
+  }
+
+  #offsetOf(row: HTMLElement): number {
+    return row.getBoundingClientRect().top - this.#scroller.getBoundingClientRect().top;
+  }
+
+  #readingDepth(): number {
+    if (this.#pages.isFollowing) return Infinity;
+    const { scrollTop, clientHeight } = this.#scroller;
+    const rows = this.#rows();
+    const row =
+      rows.findLast((other) => this.#offsetOf(other) <= Math.min(scrollTop, READING_LINE * clientHeight)) ?? rows[0];
+    return row ? depthOf(row) : Infinity;
+  }
+
   #notePlaces(): void {
+    if (this.#pages.isFollowing) this.#revealedDepth = undefined;
     if (this.#pages.isFollowing || this.#places) return;
     this.#places = this.#rowsWithin(0).map((element) => ({
       element,
@@ -135,6 +179,7 @@ export class Scrolling {
     const { scrollTop, scrollHeight, clientHeight } = this.#scroller;
     if (!page || clientHeight === 0) return;
     const below = scrollHeight - scrollTop - clientHeight;
+    useReadingDepth.setState(this.#revealedDepth ?? this.#readingDepth(), true);
     this.#onAway(!this.#pages.isFollowing && (page.hasNewer || below > AWAY_PX));
 
     if (page.hasOlder && scrollTop < LOAD_SCREENS * clientHeight) this.#pages.load('older');

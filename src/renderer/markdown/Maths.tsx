@@ -1,0 +1,33 @@
+import { type ReactNode, useLayoutEffect, useRef } from 'react';
+import { report } from '../ui/notices.ts';
+
+interface Props {
+  tex: string;
+  /** With its delimiters. It shows until the formula is typeset, and for good if it cannot be. */
+  source: string;
+  isDisplay: boolean;
+}
+
+let typesetter: typeof import('./typeset.ts') | undefined;
+
+export function Maths({ tex, source, isDisplay }: Props): ReactNode {
+  const ref = useRef<HTMLSpanElement>(null);
+  useLayoutEffect(() => {
+    const formula = { element: ref.current!, tex, isDisplay };
+    // Once loaded it is called at once, so that the source never flashes by.
+    if (typesetter) typesetter.typeset(formula);
+    else import('./typeset.ts').then((loaded) => (typesetter = loaded).typeset(formula), report);
+  }, [tex, source, isDisplay]);
+  return (
+    // KaTeX takes over the element's content, so another formula gets another element.
+    <span
+      key={source}
+      ref={ref}
+      className={isDisplay ? 'maths maths-display' : 'maths'}
+      data-markdown={source}
+      dir="ltr"
+    >
+      {source}
+    </span>
+  );
+}
