@@ -1,6 +1,6 @@
 import { Lexer, type Links, type MarkedToken, type Token } from 'marked';
 import { mendInline, withoutBareMarker } from './mend.ts';
-import { MATHS } from './tex.ts';
+import { MATHS, MathsTokenizer } from './tex.ts';
 
 /** One call reads about this much, so that a huge text is read over many short tasks. */
 const SLICE_LENGTH = 64_000;
@@ -80,7 +80,7 @@ export function childrenOf(tokens: Token[], links: Links): Token[] {
 }
 
 function createLexer(): Lexer {
-  return new Lexer({ gfm: true, extensions: MATHS });
+  return new Lexer({ gfm: true, extensions: MATHS, tokenizer: new MathsTokenizer() });
 }
 
 function lex(source: string): { tokens: MarkedToken[]; links: Links } {

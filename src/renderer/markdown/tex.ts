@@ -1,4 +1,4 @@
-import type { MarkedOptions, Token } from 'marked';
+import { type MarkedOptions, type Token, Tokenizer, type Tokens } from 'marked';
 
 export interface MathsToken {
   type: 'maths';
@@ -9,7 +9,7 @@ export interface MathsToken {
 
 // No formula crosses a blank line or a backtick, so a stray mark cannot swallow paragraphs or code.
 const BODY = /(?:[^`\n\\]|\\[^`]|\n(?![ \t]*\n)){1,5000}?/.source;
-const DISPLAY = String.raw`\$\$(?!\$)${BODY}\$\$(?!\$)|\\\[${BODY}\\\]`;
+const DISPLAY = String.raw`\$\$(?!\$)${BODY}(?<!\s\$)\$\$(?!\$)|\\\[${BODY}\\\]`;
 /** It hugs its content and stands apart from words and digits, which "$5 and $10" and "$PATH:$HOME" do not. */
 const DOLLARS = /(?<![\w$])\$(?![\s$])(?:[^$`\n\\]|\\.){1,500}(?<![\s(])\$(?![\w$])/.source;
 export const FORMULA = String.raw`${DISPLAY}|\\\(${BODY}\\\)|${DOLLARS}`;
@@ -44,6 +44,14 @@ function readInline(source: string, before: Token[]): MathsToken | undefined {
   const token = toToken(raw);
   const isGlued = raw.startsWith('$') && /[a-z\d$]/i.test(before.at(-1)?.raw.at(-1) ?? '');
   return isGlued && !token.isDisplay ? undefined : token;
+}
+
+/** An "=" on a line of its own in a formula underlines no heading. */
+export class MathsTokenizer extends Tokenizer {
+  override lheading(source: string): Tokens.Heading | undefined {
+    const heading = super.lheading(source);
+    return heading && (findBlock(source) ?? Infinity) >= heading.raw.length ? heading : undefined;
+  }
 }
 
 export const MATHS: MarkedOptions['extensions'] = {

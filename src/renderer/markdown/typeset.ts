@@ -1,4 +1,4 @@
-import katex from 'katex';
+import katex, { type KatexOptions } from 'katex';
 import 'katex/dist/katex.css';
 import './typeset.css';
 
@@ -7,6 +7,15 @@ interface Formula {
   tex: string;
   isDisplay: boolean;
 }
+
+/** What KaTeX builds before it makes elements. */
+interface Tree {
+  attributes?: Record<string, string>;
+  children?: Tree[];
+  toNode(): Node;
+}
+
+const { __renderToDomTree: buildTree } = katex as unknown as { __renderToDomTree: (tex: string, options: KatexOptions) => Tree };
 
 /** Laying formulas out takes several times as long as building them. */
 const TASK_MS = 6;
@@ -29,13 +38,21 @@ function work(): void {
 
 function draw({ element, tex, isDisplay }: Formula): void {
   if (!element.isConnected || UNBOUNDED.test(tex)) return;
-  const drawn = document.createElement('span');
   try {
-    katex.render(tex, drawn, { ...LIMITS, displayMode: isDisplay });
+    const tree = buildTree(tex, { ...LIMITS, displayMode: isDisplay });
+    setStylesAside(tree);
+    element.replaceChildren(tree.toNode());
   } catch (error) {
     element.title = error instanceof katex.ParseError ? error.rawMessage : 'This formula cannot be typeset.';
     return;
   }
-  element.replaceChildren(...drawn.childNodes);
+  for (const styled of element.querySelectorAll<SVGElement>('[data-style]')) styled.style.cssText = styled.dataset.style!;
   element.dataset.isTypeset = '';
+}
+
+/** KaTeX styles a few things, such as the arrow of `\vec`, by attribute. The page's policy allows only the CSSOM. */
+function setStylesAside({ attributes, children }: Tree): void {
+  if (attributes?.style) attributes['data-style'] = attributes.style;
+  delete attributes?.style;
+  children?.forEach(setStylesAside);
 }

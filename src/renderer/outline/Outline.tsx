@@ -1,7 +1,7 @@
 import { FoldVertical } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { Landmark } from '../../shared/reading-contract.ts';
-import { useFresh } from '../context/history/fresh.ts';
+import { useFresh } from '../';
 import { engine } from '../engine.ts';
 import { revealEntry } from '../transcript/reveal.ts';
 import { useReadingDepth } from '../transcript/scrolling.ts';
