@@ -82,6 +82,7 @@ const HANDLERS: Record<CommandId, Handler> = {
   delete: inConversation((conversation) => openDialog({ name: 'delete', conversation })),
   search: searching('all'),
   find: searching('conversation'),
+  outline: inConversation(() => showTab('Outline')),
   'previous-prompt': inConversation(({ id }) => goToPrompt(id, 'previous')),
   'next-prompt': inConversation(({ id }) => goToPrompt(id, 'next')),
   'first-prompt': inConversation(({ id }) => goToPrompt(id, 'first')),

@@ -50,6 +50,7 @@ export const COMMANDS = {
   palette: { label: 'Command palette…', menu: 'View', shortcut: 'CmdOrCtrl+K' },
   search: { label: 'Search…', menu: 'Edit', shortcut: 'CmdOrCtrl+Shift+F', slash: 'search' },
   find: { label: 'Search this conversation…', menu: 'Edit', shortcut: 'CmdOrCtrl+F', slash: 'find' },
+  outline: { label: 'Outline', menu: 'View', slash: 'outline' },
   'previous-prompt': { label: 'Previous prompt', menu: 'View', shortcut: 'CmdOrCtrl+[' },
   'next-prompt': { label: 'Next prompt', menu: 'View', shortcut: 'CmdOrCtrl+]' },
   'first-prompt': { label: 'Go to the start', menu: 'View', slash: 'top' },

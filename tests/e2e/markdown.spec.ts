@@ -9,7 +9,10 @@ const MATHS = 'So **\\(\\vec v\\)** costs $5 and $10, and $x^2$:\n\n$$\\frac{a}{
 const TABLE = '| Part | Cost |\n| --- | --: |\n| Cloth | 12 |';
 const CODE = '/* two\n   lines */\nconst answer = "forty-two";\n\nexport default answer;';
 
-test('a reply is Markdown with maths and code to copy, and nothing in it acts or loads unasked', async ({ pleat, sim }) => {
+test('a reply is Markdown with maths and code to copy, and nothing in it acts or loads unasked', async ({
+  pleat,
+  sim,
+}) => {
   const page = await pleat.start();
   const { transcript, say, button } = screenOf(page);
   const requested: string[] = [];

@@ -16,7 +16,9 @@ function seed(dataFolder: string) {
   store.close();
 }
 
-test('the outline and its commands jump through a long conversation, which reopens where it was left', async ({ pleat }) => {
+test('the outline and its commands jump through a long conversation, which reopens where it was left', async ({
+  pleat,
+}) => {
   const page = await pleat.start({ seed });
   await pleat.setViewport(1440, 900);
   const { transcript, link, button } = screenOf(page);
@@ -35,7 +37,11 @@ test('the outline and its commands jump through a long conversation, which reope
   await outline.getByText('Prompt 300.').click();
   await expect(transcript.getByText('Prompt 300.')).toBeInViewport();
   expect(await outline.getByRole('listitem').count()).toBeLessThanOrEqual(160);
-  for (const [command, turn] of [['next-prompt', 301], ['previous-prompt', 300], ['previous-prompt', 299]] as const) {
+  for (const [command, turn] of [
+    ['next-prompt', 301],
+    ['previous-prompt', 300],
+    ['previous-prompt', 299],
+  ] as const) {
     await pleat.command(command);
     await expect(current).toContainText(`Prompt ${turn}.`);
   }

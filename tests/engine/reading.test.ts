@@ -25,9 +25,15 @@ test('the outline is a window on the prompts and checkpoints of the branch', asy
 
 test('a remote image is judged by its content and size', async () => {
   const png = readFileSync('build/icon.png');
-  const files = { '/png': png, '/svg': '<svg xmlns="http://www.w3.org/2000/svg"/>', '/huge': Buffer.concat([png], 20_000_001) };
+  const files = {
+    '/png': png,
+    '/svg': '<svg xmlns="http://www.w3.org/2000/svg"/>',
+    '/huge': Buffer.concat([png], 20_000_001),
+  };
   const server = createServer(({ url }, response) =>
-    response.writeHead(url! in files ? 200 : 404, { 'content-type': url === '/png' ? 'text/html' : 'image/png' }).end(files[url!]),
+    response
+      .writeHead(url! in files ? 200 : 404, { 'content-type': url === '/png' ? 'text/html' : 'image/png' })
+      .end(files[url!]),
   );
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close());

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { persist } from 'zustand/middleware';
 
-export type PanelTab = 'Inspector' | 'Pins' | 'History';
+export type PanelTab = 'Inspector' | 'Pins' | 'History' | 'Outline';
 
 export const usePanel = create(
   persist(() => ({ isOpen: false, tab: 'Inspector' as PanelTab }), { name: 'pleat:panel' }),

@@ -15,7 +15,9 @@ interface Tree {
   toNode(): Node;
 }
 
-const { __renderToDomTree: buildTree } = katex as unknown as { __renderToDomTree: (tex: string, options: KatexOptions) => Tree };
+const { __renderToDomTree: buildTree } = katex as unknown as {
+  __renderToDomTree: (tex: string, options: KatexOptions) => Tree;
+};
 
 /** Laying formulas out takes several times as long as building them. */
 const TASK_MS = 6;
@@ -46,7 +48,8 @@ function draw({ element, tex, isDisplay }: Formula): void {
     element.title = error instanceof katex.ParseError ? error.rawMessage : 'This formula cannot be typeset.';
     return;
   }
-  for (const styled of element.querySelectorAll<SVGElement>('[data-style]')) styled.style.cssText = styled.dataset.style!;
+  for (const styled of element.querySelectorAll<SVGElement>('[data-style]'))
+    styled.style.cssText = styled.dataset.style!;
   element.dataset.isTypeset = '';
 }
 
