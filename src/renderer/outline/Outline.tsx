@@ -1,7 +1,7 @@
 import { FoldVertical } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
 import type { Landmark } from '../../shared/reading-contract.ts';
-import { useFresh } from '../';
+import { useLatest } from '../context/latest.ts';
 import { engine } from '../engine.ts';
 import { revealEntry } from '../transcript/reveal.ts';
 import { useReadingDepth } from '../transcript/scrolling.ts';
@@ -32,7 +32,7 @@ export function Outline({ conversation }: { conversation: string }): ReactNode {
     }),
     [conversation, centre],
   );
-  const page = useFresh(conversation, load);
+  const page = useLatest(conversation, load);
 
   useEffect(() => setCentre((old) => (old.depth === reading ? old : { depth: reading, isSought: true })), [reading]);
   useLayoutEffect(() => {
