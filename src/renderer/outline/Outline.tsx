@@ -72,6 +72,7 @@ export function Outline({ conversation }: { conversation: string }): ReactNode {
             type="range"
             aria-label="Place in the conversation"
             aria-valuetext={`${Math.round((100 * position) / headDepth)}%`}
+            min={0}
             max={100}
             step={0.1}
             value={(100 * position) / headDepth}
