@@ -39,7 +39,10 @@ test('a price and options chosen by the user show in the cost of a reply, a conv
 test('a preset fills in a local server’s address, and a plan shows tokens and its limits', async ({ pleat }) => {
   const page = await pleat.start({ account: 'none' });
   const screen = screenOf(page);
+  const key = page.getByLabel('API key', { exact: true });
+  await key.fill('sk-for-another-server');
   await screen.button('Ollama').click();
+  await expect(key).toHaveValue('');
   await expect(page.getByLabel('Base URL')).toHaveValue('http://127.0.0.1:11434/v1');
 
   await page.getByText('Other ways').click();

@@ -214,8 +214,8 @@ export const MIGRATIONS: readonly string[] = [
     created_at INTEGER NOT NULL
   ) STRICT;
   CREATE INDEX usage_by_purpose ON usage (conversation, purpose);
-  CREATE INDEX usage_by_entry ON usage (conversation, entry);
-  CREATE INDEX usage_by_turn ON usage (conversation, turn);
+  CREATE INDEX usage_by_entry ON usage (entry);
+  CREATE INDEX usage_by_turn ON usage (turn);
 
   -- A conversation's usage, kept added up.
   CREATE TABLE spend (

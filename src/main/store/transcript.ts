@@ -40,10 +40,7 @@ export function readPage(store: Store, { conversation, identity, mode, before, a
   const pins = store.pins.byEntry(conversation);
   for (const row of rows) if (row.kind !== 'checkpoint' && pins.has(row.id)) row.pin = pins.get(row.id);
   const replies = rows.filter((row): row is EntryRow => row.kind === 'assistant');
-  const spent = store.usage.ofTurns(
-    conversation,
-    replies.map(({ id }) => id),
-  );
+  const spent = store.usage.ofTurns(replies.map(({ id }) => id));
   for (const row of replies) if (spent.has(row.id)) row.spend = spent.get(row.id);
   return { rows, firstDepth, lastDepth, hasOlder: firstDepth > top, hasNewer: lastDepth < bottom };
 }

@@ -62,12 +62,11 @@ export class UsageLog {
   }
 
   /** What the turns that these entries belong to took, each under the entry that it ended with. */
-  ofTurns(conversation: string, entries: number[]): Map<number, Spend> {
+  ofTurns(entries: number[]): Map<number, Spend> {
     const turns = this.#sql.all<Spend & { last: number }>(
-      `SELECT max(entry) AS last, ${SUMS} FROM usage WHERE conversation = @conversation AND turn IN
-         (SELECT turn FROM usage WHERE conversation = @conversation AND entry IN (SELECT value FROM json_each(@entries)))
-       GROUP BY turn`,
-      { conversation, entries: JSON.stringify(entries) },
+      `SELECT max(entry) AS last, ${SUMS} FROM usage
+       WHERE turn IN (SELECT turn FROM usage WHERE entry IN (SELECT value FROM json_each(?))) GROUP BY turn`,
+      JSON.stringify(entries),
     );
     return new Map(turns.map(({ last, ...spend }) => [last, spend]));
   }

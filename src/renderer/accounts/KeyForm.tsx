@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from 'react';
+import { type ReactNode, useRef, useState } from 'react';
 import { type Account, OPENAI_URL } from '../../shared/accounts.ts';
 import { LOCAL_SERVERS } from '../../shared/local-servers.ts';
 import { engine } from '../engine.ts';
@@ -15,6 +15,14 @@ interface Props {
 export function KeyForm({ account, onDone, onCancel }: Props): ReactNode {
   const [baseUrl, setBaseUrl] = useState('');
   const local = LOCAL_SERVERS.find((server) => server.baseUrl === baseUrl);
+  const keyInput = useRef<HTMLInputElement>(null);
+
+  /** A key typed for another server must not go to this one. */
+  function choosePreset(url: string): void {
+    setBaseUrl(url === baseUrl ? '' : url);
+    if (keyInput.current) keyInput.current.value = '';
+  }
+
   const addKey = (valueOf: (name: string) => string): Promise<Account> =>
     engine.accounts.addKey({
       key: valueOf('key').trim(),
@@ -33,6 +41,7 @@ export function KeyForm({ account, onDone, onCancel }: Props): ReactNode {
         {(props) => (
           <input
             {...props}
+            ref={keyInput}
             name="key"
             type="password"
             placeholder={local ? `None needed for ${local.name}` : 'sk-…'}
@@ -63,7 +72,7 @@ export function KeyForm({ account, onDone, onCancel }: Props): ReactNode {
               key={server.name}
               type="button"
               aria-pressed={server === local}
-              onClick={() => setBaseUrl(server === local ? '' : server.baseUrl)}
+              onClick={() => choosePreset(server.baseUrl)}
             >
               {server.name}
             </button>

@@ -44,7 +44,7 @@ export function ModelList({ models, chosen, quotes, onChoose, children }: Props)
 
 function NextTurn({ quote }: { quote: Quote | undefined }): ReactNode {
   if (quote?.compactsFirst) return <span className="models-wide models-warning">Compacts first</span>;
-  if (!quote || quote.cost === null) return <span className="models-wide">–</span>;
+  if (!quote || quote.cost === null) return <span className="models-wide" />;
   const marks = [quote.isCached && 'cached', quote.isPastPriceJump && '2×'].filter(Boolean).join(' ');
   return (
     <span className="models-wide">

@@ -39,7 +39,7 @@ export function ModelPicker({ model, models, anchor, onClose }: Props): ReactNod
       !models.some(({ id }) => id === wanted) &&
       `This account does not have ${wanted}, so ${current.name} answers.`,
     quotes.some(({ cost }) => cost !== null) &&
-      'Next turn is before your message and the reply. The cache holds for one model, for 30 minutes.',
+      'Next turn prices the conversation so far. It is cached for 30 minutes, on the model that last answered.',
     quotes.some((quote) => quote.isPastPriceJump && quote.cost && !quote.compactsFirst) &&
       'Above 272k tokens, input costs twice as much.',
     tier && current?.price && TIER_NOTES[tier],

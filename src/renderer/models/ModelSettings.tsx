@@ -16,6 +16,7 @@ import './model-settings.css';
 
 type Override = NonNullable<Settings['models']>[string];
 
+const PRICE = new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD', maximumFractionDigits: 3 });
 const PRICES = { input: 'Input', cached: 'Cached', output: 'Output' } as const;
 const PRICE_KEYS = Object.keys(PRICES) as (keyof typeof PRICES)[];
 
@@ -63,8 +64,7 @@ export function ModelSettings({ settings }: { settings: Settings }): ReactNode {
           </Button>
         </header>
         <p className="hint" role="status">
-          {status ||
-            `In tokens${hasPrices ? ', and dollars per million tokens' : ''}. Type over a value to change it; empty it to go back.`}
+          {status || `${hasPrices ? 'Prices are per million tokens. ' : ''}Type over a value, or empty it to go back.`}
         </p>
         <div className="model-line hint" aria-hidden>
           <span>Model</span>
@@ -154,7 +154,7 @@ function ModelLine({ model, account, override, hasPrices }: LineProps): ReactNod
             type="number"
             min={0}
             step="any"
-            placeholder={price?.[key].toString() ?? '–'}
+            placeholder={price ? PRICE.format(price[key]) : '–'}
             value={override?.price?.[key]?.toString()}
             onSave={(typed) =>
               changeOverride(id, (old) => ({ price: pruned({ ...old?.price, [key]: toNumber(typed) }) }))

@@ -1,9 +1,10 @@
-import { type ReactNode, useCallback, useId } from 'react';
+import { type ReactNode, useCallback, useId, useState } from 'react';
 import { formatCost, formatCount, formatFineCost, formatTokens } from '../../shared/format.ts';
 import type { Spend } from '../../shared/models.ts';
 import { useLatest } from '../context/latest.ts';
 import { showTab } from '../context/panel.ts';
 import { engine } from '../engine.ts';
+import { isKey } from '../ui/keys.ts';
 import './spend.css';
 
 const tokensOf = (spend: Spend): string => `${formatTokens(spend.inputTokens + spend.outputTokens)} tokens`;
@@ -42,6 +43,7 @@ interface FigureProps {
 /** The detail shows on hover and on focus. */
 function Figure({ name, label, heading, spend, onClick }: FigureProps): ReactNode {
   const id = useId();
+  const [isOpen, setIsOpen] = useState(false);
   const { requests, inputTokens, cachedTokens, outputTokens, cost, unpricedRequests } = spend;
   const count = (tokens: number): string => tokens.toLocaleString('en-US');
   const facts = Object.entries({
@@ -53,18 +55,28 @@ function Figure({ name, label, heading, spend, onClick }: FigureProps): ReactNod
     'Not priced': cost !== null && unpricedRequests > 0 && formatCount(unpricedRequests, 'request'),
   }).filter(([, value]) => value);
   return (
-    <span className="spend">
-      <button type="button" aria-label={`${name}: ${label}`} aria-describedby={id} onClick={onClick}>
+    <span className="spend" onPointerEnter={() => setIsOpen(true)} onPointerLeave={() => setIsOpen(false)}>
+      <button
+        type="button"
+        aria-label={`${name}: ${label}`}
+        aria-describedby={isOpen ? id : undefined}
+        onClick={onClick}
+        onFocus={() => setIsOpen(true)}
+        onBlur={() => setIsOpen(false)}
+        onKeyDown={(event) => isKey(event, 'Escape') && setIsOpen(false)}
+      >
         {label}
       </button>
-      <span id={id} role="tooltip">
-        <strong>{heading}</strong>
-        {facts.map(([term, value]) => (
-          <span key={term}>
-            {term} <b>{value}</b>
-          </span>
-        ))}
-      </span>
+      {isOpen && (
+        <span id={id} role="tooltip">
+          <strong>{heading}</strong>
+          {facts.map(([term, value]) => (
+            <span key={term}>
+              {term} <b>{value}</b>
+            </span>
+          ))}
+        </span>
+      )}
     </span>
   );
 }
