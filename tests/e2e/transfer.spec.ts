@@ -80,7 +80,9 @@ test('the first screen imports and reports; what is exported and dropped back ad
     files: [zip, dirname(write('more/hems.json', conversation('Hems')))],
     dragOperationsMask: 1,
   };
-  const drag = (type) => session.send('Input.dispatchDragEvent', { type, x: 500, y: 300, data });
+  // A folder could be meant either way, so importing gets the right half of the window.
+  const x = await page.evaluate(() => innerWidth * 0.75);
+  const drag = (type) => session.send('Input.dispatchDragEvent', { type, x, y: 300, data });
   await drag('dragEnter');
   await expect(page.getByText('Drop to import')).toBeVisible();
   await drag('drop');

@@ -3,7 +3,7 @@ import { readFile } from '../../src/main/files/read.ts';
 import { attachmentsOf } from '../../src/main/history/items.ts';
 import { IMAGE_TOKENS } from '../../src/main/history/tokens.ts';
 import { MAX_FILE_BYTES, READING_LIMITS } from '../../src/shared/limits.ts';
-import { count } from './importing.ts';
+import { bring, count, file } from './importing.ts';
 import { words } from './lifecycle.ts';
 import { NATIVE, type Rig, outline, startRig } from './rig.ts';
 import { docx, pdf, png } from './sample-files.ts';
@@ -48,6 +48,14 @@ test('files are read by content, outlast a restart in the draft, and can be a wh
   expect(imagesIn(request)).toEqual([`data:image/jpeg;base64,${btoa('small')}`]);
   expect(rig.store.attachments.read(files[4].id)).toEqual(png());
   expect([await drafted(rig, null), count(rig, 'attachment')]).toEqual([[], 6]);
+
+  const { download } = (await rig.api.exports.save({ conversation, format: 'json' })) as { download: string };
+  const exported = await rig.api.exports.read({ download, offset: 0 });
+  const other = await startRig();
+  await bring(other, file(Buffer.from(await exported!.arrayBuffer())));
+  const [{ id }] = other.store.conversations.overview();
+  expect(other.store.entries.range(id, 0, 0)[0].item).toEqual(rig.store.entries.range(conversation, 0, 0)[0].item);
+  expect(count(other, 'attachment')).toBe(6);
 });
 
 test.concurrent.for([

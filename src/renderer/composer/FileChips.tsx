@@ -16,8 +16,18 @@ const THUMBNAIL_WIDTH = 144;
 
 export function FileChips(): ReactNode {
   const { files, reading } = useDraftFiles();
+  const list = useRef<HTMLUListElement>(null);
+  useEffect(() => {
+    if (reading.length > 0) list.current?.scrollTo({ top: list.current.scrollHeight });
+  }, [reading]);
   return (
-    <ul className="chips" aria-label="Files to send" aria-live="polite" hidden={files.length + reading.length === 0}>
+    <ul
+      ref={list}
+      className="chips"
+      aria-label="Files to send"
+      aria-live="polite"
+      hidden={files.length + reading.length === 0}
+    >
       {files.map((file) => (
         <Chip
           key={file.key}

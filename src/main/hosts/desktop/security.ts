@@ -13,6 +13,7 @@ export function hardenSession(): void {
   defaultSession.setPermissionCheckHandler((_contents, permission) => PERMISSIONS.has(permission));
   defaultSession.setPermissionRequestHandler((_contents, permission, grant) => grant(PERMISSIONS.has(permission)));
   // With a language set, Chromium downloads its dictionary from Google. `followSpelling` sets one when it may.
+  defaultSession.setSpellCheckerDictionaryDownloadURL(PAGE_URL);
   defaultSession.setSpellCheckerLanguages([]);
   defaultSession.setSpellCheckerEnabled(false);
   app.on('web-contents-created', (_event, contents) => confine(contents));
