@@ -105,6 +105,7 @@ export function startEngine(options: EngineOptions): Engine {
   const deleting = new Deleting(services, jobs);
   chat.settleInterrupted();
   discardAbandoned(store, dataFolder);
+  store.conversations.lapseDeleted();
   const upkeep = new Upkeep(services);
   const imports = new Imports(dataFolder, () => {
     events.publish({ type: 'reset' });
@@ -122,6 +123,7 @@ export function startEngine(options: EngineOptions): Engine {
     settle() {
       chat.settleInterrupted();
       discardAbandoned(store, dataFolder);
+      store.conversations.lapseDeleted();
       upkeep.purge();
     },
   });
@@ -140,7 +142,7 @@ export function startEngine(options: EngineOptions): Engine {
       dialogs,
       about,
       fetch,
-      purge: () => upkeep.purge(),
+      upkeep,
     }),
     async close() {
       models.close();

@@ -1,3 +1,4 @@
+import { UNDO_LAPSE_MS } from '../shared/limits.ts';
 import type { Services } from './services.ts';
 import { purgeSome } from './store/purge.ts';
 
@@ -7,6 +8,7 @@ const WATCH_MS = 1000;
 export class Upkeep {
   readonly #services: Services;
   readonly #watch: NodeJS.Timeout;
+  readonly #lapses = new Map<string, () => void>();
   #nextBatch: NodeJS.Immediate | undefined;
 
   /** Watches for what other processes change: the database, through a command, and the settings, by hand. */
@@ -23,6 +25,22 @@ export class Upkeep {
     this.purge();
   }
 
+  /** Purges a deleted conversation once the time to undo is up. Deleting it anew starts that time again. */
+  purgeAfterLapse(conversation: string): void {
+    const { store, clock } = this.#services;
+    this.#lapses.get(conversation)?.();
+    const callOff = clock.after(UNDO_LAPSE_MS, () => {
+      this.#lapses.delete(conversation);
+      try {
+        store.conversations.lapseDeleted(conversation);
+        this.purge();
+      } catch {
+        // It stays hidden, and the next launch purges it.
+      }
+    });
+    this.#lapses.set(conversation, callOff);
+  }
+
   /** Takes deleted text out of the file, a batch at a time. */
   purge(): void {
     this.#nextBatch ??= setImmediate(() => {
@@ -36,6 +54,7 @@ export class Upkeep {
   }
 
   close(): void {
+    for (const callOff of this.#lapses.values()) callOff();
     clearInterval(this.#watch);
     clearImmediate(this.#nextBatch);
   }

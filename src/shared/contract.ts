@@ -14,6 +14,7 @@ import { MAX_TEXT_LENGTH, MAX_TITLE_LENGTH } from './limits.ts';
 import { modelsContract } from './models-contract.ts';
 import { EFFORTS, SERVICE_TIERS, VERBOSITIES } from './models.ts';
 import { readingContract } from './reading-contract.ts';
+import { organisingContract } from './organising-contract.ts';
 import type { SearchResults } from './search.ts';
 import { type SettingsState, settingsSchema } from './settings.ts';
 import type { ImportProgress, ImportReport } from './transfer.ts';
@@ -41,6 +42,7 @@ const options = z
     serviceTier: z.enum(SERVICE_TIERS).nullable(),
     instructions: text.nullable(),
     searchesWeb: z.boolean(),
+    project: z.string().nullable(),
   })
   .partial();
 
@@ -73,12 +75,16 @@ export const contract = {
         }),
       }),
     ),
+    /** It can be undone for UNDO_LAPSE_MS, or until Pleat quits. */
     delete: oc.input(conversation),
+    undoDelete: oc.input(conversation),
     /** With a null conversation, the meter of a new one with these options. */
     meter: oc
       .input(z.object({ conversation: z.string().nullable(), options: options.optional() }))
       .output(type<Meter>()),
   },
+
+  ...organisingContract,
 
   /** A null conversation is the one not started yet. */
   drafts: {

@@ -1,6 +1,7 @@
 import type { Problem } from './errors.ts';
 import type { Effort, ServiceTier, Verbosity } from './models.ts';
 import type { QueuedMessage } from './turns.ts';
+import type { Filing } from './sidebar.ts';
 
 export interface ConversationSummary {
   id: string;
@@ -22,9 +23,10 @@ export interface ConversationOptions {
   serviceTier: ServiceTier | null;
   instructions: string | null;
   searchesWeb: boolean;
+  project: string | null;
 }
 
-export interface Conversation extends ConversationSummary, ConversationOptions {
+export interface Conversation extends ConversationSummary, ConversationOptions, Filing {
   transcriptMode: TranscriptMode;
   /** Whether the model may look back at what was said before a fresh start. */
   recallsPastFresh: boolean;

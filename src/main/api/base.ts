@@ -9,6 +9,7 @@ import type { Imports } from '../transfer/import/imports.ts';
 import type { Backups } from '../transfer/backups.ts';
 import type { Exports, FileDialogs } from '../transfer/exports.ts';
 import type { Deleting } from '../chat/deleting.ts';
+import type { Upkeep } from '../upkeep.ts';
 
 export interface Parts extends Services {
   fetch: typeof fetch;
@@ -21,8 +22,7 @@ export interface Parts extends Services {
   backups: Backups;
   dialogs: FileDialogs | undefined;
   about: { version: string; dataFolder: string; isDemo: boolean };
-  /** Starts taking deleted text out of the file. */
-  purge(this: void): void;
+  upkeep: Upkeep;
 }
 
 export function toWireError(error: unknown): ORPCError<string, Problem> {

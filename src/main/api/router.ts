@@ -14,6 +14,7 @@ import { draftRoutes } from './drafts.ts';
 import { importRoutes } from './imports.ts';
 import { modelRoutes } from './models.ts';
 import { readingRoutes } from './reading.ts';
+import { organisingRoutes } from './organising.ts';
 import { compactedDepth, searchRoutes } from './search.ts';
 import { PleatError } from '../../shared/errors.ts';
 import { turnRoutes } from './turns.ts';
@@ -45,11 +46,15 @@ function conversationRoutes(parts: Parts): EngineRouter['conversations'] {
     }),
     delete: routes.delete.handler(async ({ input: { conversation } }) => {
       store.conversations.markDeleted(conversation);
-      jobs.cancel(conversation);
+      jobs.cancel(conversation, new PleatError('interrupted', 'Deleted'));
       jobs.dismiss(conversation);
       events.publish({ type: 'conversation-deleted', conversation });
       await chat.stop(conversation);
-      parts.purge();
+      parts.upkeep.purgeAfterLapse(conversation);
+    }),
+    undoDelete: routes.undoDelete.handler(({ input: { conversation } }) => {
+      store.conversations.undoDelete(conversation);
+      publishConversation(parts, conversation);
     }),
     meter: routes.meter.handler(({ input }) => {
       const chosen = {
@@ -153,6 +158,7 @@ export function createRouter(parts: Parts): EngineRouter {
     accounts: accountRoutes(parts),
     models: modelRoutes(parts),
     ...dataRoutes(parts),
+    ...organisingRoutes(parts),
     imports: importRoutes(parts),
     drafts: draftRoutes(parts),
     attachments: {

@@ -35,7 +35,7 @@ export class Chat {
       discardUnfinishedForks(store);
       for (const id of store.conversations.replying()) {
         this.#keepWayBack(id, 'failed');
-        store.conversations.update(id, { isReplying: false, waitingFor: null, failure: INTERRUPTED });
+        store.conversations.update(id, { isReplying: false, waitingFor: null, failure: INTERRUPTED, isUnread: true });
       }
     });
   }
@@ -201,7 +201,12 @@ export class Chat {
     this.#requireIdle(conversation);
     store.write(() => {
       changeHistory();
-      store.conversations.update(conversation, { isReplying: true, failure: null, updatedAt: clock.now() });
+      store.conversations.update(conversation, {
+        isReplying: true,
+        isArchived: false,
+        failure: null,
+        updatedAt: clock.now(),
+      });
     });
     events.publish({ type: 'history', conversation });
     publishConversation(this.#services, conversation);
@@ -237,8 +242,9 @@ export class Chat {
 
   #end(id: string, failure: Problem | null): void {
     const { store, events } = this.#services;
+    const wasStopped = this.#turns.get(id)?.turn.signal.aborted;
     this.#turns.delete(id);
-    const changes = { isReplying: false, waitingFor: null, failure };
+    const changes = { isReplying: false, waitingFor: null, failure, isUnread: !wasStopped || failure !== null };
     try {
       store.write(() => {
         this.#keepWayBack(id, failure ? 'failed' : 'stopped');

@@ -48,7 +48,9 @@ export function resolveWith<A extends Access | null>(
       conversation: chosen.id,
       model,
       instructions:
-        [instructions, chosen.instructions].filter((text) => text?.trim()).join('\n\n') || DEFAULT_INSTRUCTIONS,
+        [instructions, store.projects.find(chosen.project)?.instructions, chosen.instructions]
+          .filter((text) => text?.trim())
+          .join('\n\n') || DEFAULT_INSTRUCTIONS,
       effort: chosen.effort ?? rest.effort ?? null,
       tools: offers.map(({ tool }) => tool),
       searchesWeb: chosen.searchesWeb,

@@ -1,5 +1,6 @@
 import type { Conversation, ConversationSummary } from '../../shared/conversations.ts';
 import { PleatError, type Problem } from '../../shared/errors.ts';
+import type { Projects } from './projects.ts';
 import type { Sql } from './sql.ts';
 import { totalOf } from './branches.ts';
 import type { QueuedMessage } from '../../shared/turns.ts';
@@ -16,6 +17,10 @@ const COLUMNS = {
   transcriptMode: 'transcript_mode',
   recallsPastFresh: 'recalls_past_fresh',
   searchesWeb: 'searches_web',
+  project: 'project',
+  isStarred: 'is_starred',
+  isArchived: 'is_archived',
+  isUnread: 'is_unread',
   isReplying: 'is_replying',
   waitingFor: 'waiting_for',
   failure: 'failure',
@@ -42,9 +47,11 @@ function toColumn(value: Conversation[keyof Conversation]): string | number | nu
 
 export class Conversations {
   readonly #sql: Sql;
+  readonly #projects: Projects;
 
-  constructor(sql: Sql) {
+  constructor(sql: Sql, projects: Projects) {
     this.#sql = sql;
+    this.#projects = projects;
   }
 
   create(now: number, changes: ConversationChanges = {}): Conversation {
@@ -65,6 +72,9 @@ export class Conversations {
     return {
       ...row,
       isReplying: !!row.isReplying,
+      isStarred: !!row.isStarred,
+      isArchived: !!row.isArchived,
+      isUnread: !!row.isUnread,
       recallsPastFresh: !!row.recallsPastFresh,
       queue: JSON.parse(row.queue) as QueuedMessage[],
       searchesWeb: !!row.searchesWeb,
@@ -102,6 +112,7 @@ export class Conversations {
   update(id: string, changes: ConversationChanges): void {
     const fields = (Object.keys(COLUMNS) as (keyof typeof COLUMNS)[]).filter((field) => changes[field] !== undefined);
     if (fields.length === 0) return;
+    if (typeof changes.project === 'string') this.#projects.get(changes.project);
     const assignments = fields.map((field) => `${COLUMNS[field]} = ?`).join();
     const values = fields.map((field) => toColumn(changes[field] ?? null));
     this.#sql.run(`UPDATE conversation SET ${assignments} WHERE id = ?`, ...values, id);
@@ -139,11 +150,26 @@ export class Conversations {
 
   saveDraft(id: string | null, text: string): void {
     if (!text) this.#sql.run('DELETE FROM draft WHERE conversation = ?', id ?? '');
-    else if (id === null || this.find(id)) this.#sql.run('INSERT OR REPLACE INTO draft VALUES (?, ?)', id ?? '', text);
+    // What was typed just before a deletion arrives after it, and must come back with an undo.
+    else if (id === null || this.#sql.value(`SELECT 1 FROM conversation WHERE id = ? AND state <> 'deleted'`, id))
+      this.#sql.run('INSERT OR REPLACE INTO draft VALUES (?, ?)', id ?? '', text);
   }
 
-  /** Hides it at once. `purgeSome` takes its text out of the file. */
+  /** Hides it at once, and keeps all of it for an undo. */
   markDeleted(id: string): void {
-    this.#sql.run(`UPDATE conversation SET state = 'deleted' WHERE id = ?`, id);
+    this.#sql.run(`UPDATE conversation SET state = 'undoable' WHERE id = ? AND state = 'listed'`, id);
+  }
+
+  undoDelete(id: string): void {
+    if (!this.#sql.run(`UPDATE conversation SET state = 'listed' WHERE id = ? AND state = 'undoable'`, id))
+      throw new PleatError('not-found', 'It is too late to undo that. A backup may still hold the conversation.');
+  }
+
+  /** Hands a deleted conversation, or all of them, to `purgeSome`, which takes the text out of the file. */
+  lapseDeleted(id?: string): void {
+    this.#sql.run(
+      `UPDATE conversation SET state = 'deleted' WHERE state = 'undoable' AND id = coalesce(?, id)`,
+      id ?? null,
+    );
   }
 }

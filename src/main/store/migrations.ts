@@ -19,6 +19,8 @@ export const MIGRATIONS: readonly string[] = [
     created_at INTEGER NOT NULL
   ) STRICT;
 
+  CREATE TABLE project (id TEXT PRIMARY KEY, name TEXT NOT NULL, instructions TEXT NOT NULL) STRICT;
+
   CREATE TABLE conversation (
     id TEXT PRIMARY KEY,
     state TEXT NOT NULL DEFAULT 'listed',
@@ -38,6 +40,13 @@ export const MIGRATIONS: readonly string[] = [
     recalls_past_fresh INTEGER NOT NULL DEFAULT 0,
     searches_web INTEGER NOT NULL DEFAULT 0,
     is_replying INTEGER NOT NULL DEFAULT 0,
+    project TEXT REFERENCES project ON DELETE SET NULL,
+    is_starred INTEGER NOT NULL DEFAULT 0,
+    is_archived INTEGER NOT NULL DEFAULT 0,
+    is_unread INTEGER NOT NULL DEFAULT 0,
+    shelf TEXT AS (
+      CASE WHEN is_archived THEN 'archived' WHEN is_starred THEN 'starred' ELSE coalesce('project:' || project, 'recent') END
+    ) STORED,
     waiting_for TEXT,
     failure TEXT,
     queue TEXT NOT NULL DEFAULT '[]',
@@ -47,6 +56,7 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX conversation_by_source ON conversation (source_id) WHERE source_id IS NOT NULL;
   CREATE INDEX conversation_by_recency ON conversation (state, updated_at, id);
+  CREATE INDEX conversation_by_shelf ON conversation (state, shelf, updated_at, id);
   CREATE INDEX conversation_replying ON conversation (id) WHERE is_replying;
 
   -- The empty key is the conversation not started yet.

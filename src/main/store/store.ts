@@ -14,6 +14,7 @@ import { Sql } from './sql.ts';
 import { UsageLog } from './usage.ts';
 import { Attempts } from './attempts.ts';
 import { Attachments } from './attachments.ts';
+import { Projects } from './projects.ts';
 import { Pins } from './pins.ts';
 
 /** A host holds the data folder's lock while it is open. A command takes it only to migrate. */
@@ -22,6 +23,7 @@ export type Role = 'host' | 'command';
 export class Store {
   readonly sql: Sql;
   readonly conversations: Conversations;
+  readonly projects: Projects;
   readonly branches: Branches;
   readonly attachments: Attachments;
   readonly draftFiles: DraftFiles;
@@ -35,7 +37,8 @@ export class Store {
 
   constructor(db: Database.Database, unlock: (() => void) | null) {
     this.sql = new Sql(db);
-    this.conversations = new Conversations(this.sql);
+    this.projects = new Projects(this.sql);
+    this.conversations = new Conversations(this.sql, this.projects);
     this.branches = new Branches(this.sql);
     this.attachments = new Attachments(this.sql);
     this.draftFiles = new DraftFiles(this.sql);

@@ -22,6 +22,7 @@ export function* exportJson(store: Store, id: string, isInZip: boolean): Generat
   const conversation = pick(conversationFields, {
     ...store.conversations.get(id),
     ...exporting.origin(id),
+    project: store.projects.find(store.conversations.get(id).project) ?? null,
     head: exporting.nameOf('entry', store.branches.head(id)?.id ?? null),
     reasoningFloor: exporting.nameOf('entry', store.conversations.reasoningFloor(id)),
   });

@@ -1,3 +1,4 @@
+import type { Project } from '../../shared/sidebar.ts';
 import type { ConversationOptions, TranscriptMode } from '../../shared/conversations.ts';
 import type { EntryStatus } from '../../shared/transcript.ts';
 import type { Checkpoint } from '../history/checkpoints.ts';
@@ -38,12 +39,15 @@ export interface ImportedPin extends Pick<Pin, 'author' | 'text'> {
 }
 
 /** What every format is read into. */
-export interface ImportedConversation extends Partial<Omit<ConversationOptions, 'account'>> {
+export interface ImportedConversation extends Partial<Omit<ConversationOptions, 'account' | 'project'>> {
   /** Such as `chatgpt:<id>`. Importing the same source again adds only what is new. */
   source: string;
   title: string;
   createdAt: number;
   updatedAt: number;
+  project?: Project | null;
+  isStarred?: boolean;
+  isArchived?: boolean;
   head: string | null;
   transcriptMode?: TranscriptMode;
   recallsPastFresh?: boolean;

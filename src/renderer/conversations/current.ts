@@ -24,6 +24,7 @@ const NO_OPTIONS: ConversationOptions = {
   serviceTier: null,
   instructions: null,
   searchesWeb: false,
+  project: null,
 };
 
 export const useCurrent = create<Current>(() => ({

@@ -1,7 +1,7 @@
 /** Pleat's own format. The writer picks these fields and the reader checks them, so a new one is added only here. */
 import { z } from 'zod';
 import { STRATEGIES } from '../../../shared/compaction.ts';
-import { MAX_TEXT_LENGTH } from '../../../shared/limits.ts';
+import { MAX_TEXT_LENGTH, MAX_TITLE_LENGTH } from '../../../shared/limits.ts';
 import { EFFORTS, SERVICE_TIERS, VERBOSITIES } from '../../../shared/models.ts';
 import { webSearchCall } from '../../history/web-search.ts';
 
@@ -81,6 +81,12 @@ export const conversationFields = z.object({
   transcriptMode: z.enum(['expanded', 'placeholder']),
   searchesWeb: z.boolean().default(false),
   recallsPastFresh: z.boolean().default(false),
+  project: z
+    .object({ id: name, name: name.max(MAX_TITLE_LENGTH), instructions: text.max(MAX_TEXT_LENGTH) })
+    .nullable()
+    .default(null),
+  isStarred: z.boolean().default(false),
+  isArchived: z.boolean().default(false),
   head: name.nullable(),
   reasoningFloor: name.nullable(),
 });

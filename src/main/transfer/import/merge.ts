@@ -99,6 +99,9 @@ export class Merge {
       recallsPastFresh,
       searchesWeb,
       reasoningFloor,
+      project,
+      isStarred,
+      isArchived,
     } = this.#imported;
     const known = this.#requireIdle();
     for (const checkpoint of this.#checkpoints) this.#addCheckpoint(id, checkpoint);
@@ -121,6 +124,9 @@ export class Merge {
         transcriptMode,
         recallsPastFresh,
         searchesWeb,
+        project: project && this.#store.projects.add(project),
+        isStarred,
+        isArchived,
       });
     const renamed = this.#takesTitle(known) ? title : undefined;
     publish(this.#store, id, renamed ?? known.sourceTitle, {
