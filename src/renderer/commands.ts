@@ -4,7 +4,8 @@ import type { Conversation } from '../shared/conversations.ts';
 import { runningJob, useJobs } from './compaction/jobs.ts';
 import { chooseFiles } from './composer/files.ts';
 import { showTab, togglePanel, usePanel } from './context/panel.ts';
-import { changeCurrent, openConversation, useCurrent } from './conversations/current.ts';
+import { deleteConversation, toggleArchived, toggleStar, undoDelete, useDeletions } from './conversations/actions.ts';
+import { changeCurrent, openNew, useCurrent } from './conversations/current.ts';
 import { openDialog, type SearchScope, useDialog } from './dialogs.ts';
 import { engine, isDesktop } from './engine.ts';
 import { togglePalette } from './palette/palette.ts';
@@ -12,6 +13,8 @@ import { useSettings } from './settings/settings.ts';
 import { currentAppearance, setTheme, setZoom, stepZoom } from './shell/appearance.ts';
 import { copyConversation } from './markdown/copying.ts';
 import { goToPrompt } from './outline/prompts.ts';
+import { stepConversation } from './sidebar/moving.ts';
+import { toggleArchive, toggleSidebar, useView } from './sidebar/view.ts';
 import { backUp } from './transfer/backups.ts';
 import { chooseImport } from './transfer/imports.ts';
 import { notify, report } from './ui/notices.ts';
@@ -28,10 +31,13 @@ interface Handler {
 
 const HANDLERS: Record<CommandId, Handler> = {
   'new-conversation': {
-    run: () => openConversation(null),
-    obstacle: () => useDialog.getState() && 'Close the dialog first.',
+    run: () => openNew(null),
+    obstacle: whileInDialog,
   },
   attach: { run: chooseFiles },
+  'new-project': { run: () => openDialog({ name: 'project', project: null }), obstacle: whileInDialog },
+  'next-conversation': { run: () => stepConversation(1), obstacle: whileInDialog },
+  'previous-conversation': { run: () => stepConversation(-1), obstacle: whileInDialog },
   import: { run: () => chooseImport('files') },
   'import-folder': { run: () => chooseImport('folder') },
   export: { run: () => openDialog({ name: 'export' }) },
@@ -79,7 +85,16 @@ const HANDLERS: Record<CommandId, Handler> = {
     ),
     usesArgument: true,
   },
-  delete: inConversation((conversation) => openDialog({ name: 'delete', conversation })),
+  star: inConversation(toggleStar),
+  move: inConversation((conversation) => openDialog({ name: 'move', conversation })),
+  archive: inConversation(toggleArchived),
+  delete: inConversation(deleteConversation, whileInDialog),
+  'undo-delete': {
+    run: () => undoDelete(),
+    obstacle: () => (useDeletions.getState().length > 0 ? null : 'No conversation was deleted just now.'),
+  },
+  'toggle-sidebar': { run: toggleSidebar, isChecked: () => useView.getState().isShown },
+  'toggle-archive': { run: toggleArchive, isChecked: () => useView.getState().isArchive },
   search: searching('all'),
   find: searching('conversation'),
   outline: inConversation(() => showTab('Outline')),
@@ -92,7 +107,7 @@ const HANDLERS: Record<CommandId, Handler> = {
     isChecked: isExpanded,
   },
   'toggle-panel': { ...inConversation(togglePanel), isChecked: () => usePanel.getState().isOpen },
-  palette: { run: togglePalette, obstacle: () => useDialog.getState() && 'Close the dialog first.' },
+  palette: { run: togglePalette, obstacle: whileInDialog },
   'theme-system': choosingTheme('system'),
   'theme-light': choosingTheme('light'),
   'theme-dark': choosingTheme('dark'),
@@ -142,7 +157,7 @@ export function isChecked(id: CommandId): boolean {
 
 /** Calls the listener whenever `isEnabled` or `isChecked` may have a new answer. */
 export function onCommandsChange(listener: () => void): () => void {
-  const subscriptions = [useCurrent, useJobs, useDialog, useSettings, usePanel].map((store) =>
+  const subscriptions = [useCurrent, useJobs, useDialog, useSettings, usePanel, useView, useDeletions].map((store) =>
     store.subscribe(listener),
   );
   return () => subscriptions.forEach((unsubscribe) => unsubscribe());
@@ -162,6 +177,10 @@ function inConversation(
       return conversation ? (obstacle?.(conversation) ?? null) : 'This conversation is empty. Send a message first.';
     },
   };
+}
+
+function whileInDialog(): string | null {
+  return useDialog.getState() && 'Close the dialog first.';
 }
 
 /** A job that is only working ahead gives way. */

@@ -1,5 +1,6 @@
 import { create } from 'zustand';
 import type { ConversationSummary } from '../shared/conversations.ts';
+import type { ProjectSummary } from '../shared/sidebar.ts';
 import type { DeletionImpact } from '../shared/turns.ts';
 
 export type SettingsSection =
@@ -21,10 +22,13 @@ export type OpenDialog =
   | { name: 'shortcuts' }
   | { name: 'instructions' }
   | { name: 'delete-turn'; conversation: string; entry: number; impact: DeletionImpact }
+  | { name: 'project'; project: string | null }
+  | { name: 'delete-project'; project: ProjectSummary }
+  | { name: 'move'; conversation: { id: string; project: string | null } }
   | { name: 'export' }
   | { name: 'checkpoint'; conversation: string; checkpoint: number }
   | { name: 'restore' }
-  | { name: 'rename' | 'delete' | 'summary' | 'fresh'; conversation: ConversationSummary };
+  | { name: 'rename' | 'summary' | 'fresh'; conversation: ConversationSummary };
 
 export const useDialog = create<OpenDialog | null>(() => null);
 

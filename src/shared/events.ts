@@ -18,7 +18,7 @@ export type EngineEvent =
   /** The database is now a backup's: start the page afresh. */
   | { type: 'restored' }
   | { type: 'backup-failed'; problem: Problem }
-  | { type: 'projects' }
+  | { type: 'projects'; deleted?: string }
   | { type: 'accounts' }
   | { type: 'tools' }
   | { type: 'settings' };

@@ -1,8 +1,10 @@
-import { openStore } from '../../src/main/store/store.ts';
 import { expect, test } from './fixtures.ts';
 import { screenOf } from './screen.ts';
 
-test('conversations get titles, keep their own drafts, and can be renamed and deleted', async ({ pleat, sim }) => {
+test('conversations get titles, keep their own drafts, and can be renamed, deleted and brought back', async ({
+  pleat,
+  sim,
+}) => {
   const page = await pleat.start();
   const screen = screenOf(page);
   sim.script('title', { text: 'Baking bread' });
@@ -23,11 +25,7 @@ test('conversations get titles, keep their own drafts, and can be renamed and de
   await expect(screen.composer).toHaveValue('And rye?');
 
   await screen.link('<b>Mine</b>').hover();
-  await page
-    .getByRole('listitem')
-    .filter({ hasText: 'Mine' })
-    .getByRole('button', { name: 'Rename or delete' })
-    .click();
+  await page.getByRole('listitem').filter({ hasText: 'Mine' }).getByRole('button', { name: 'More' }).click();
   await page.getByRole('menuitem', { name: 'Rename' }).click();
   await expect(page.getByLabel('Title')).toBeFocused();
   await page.keyboard.type('Renamed\n');
@@ -35,10 +33,15 @@ test('conversations get titles, keep their own drafts, and can be renamed and de
 
   await screen.button('Conversation menu').click();
   await page.getByRole('menuitem', { name: 'Delete' }).click();
-  await expect(screen.dialog).toContainText('Baking bread');
-  await screen.button('Delete').click();
   await expect(page.getByRole('link')).toHaveText(['Renamed']);
   await expect(screen.composer).toHaveValue('');
+  await screen.button('Undo').click();
+  await expect(screen.link('Baking bread')).toHaveAttribute('aria-current', 'page');
+  await expect(screen.composer).toHaveValue('And rye?');
+
+  await page.evaluate("location.hash = '#/c/gone'");
+  await expect(page).toHaveURL(/#\/new$/);
+  await expect(page.getByRole('alert')).toBeHidden();
 });
 
 test('the chosen model, effort and instructions reach the request', async ({ pleat, sim }) => {
@@ -106,29 +109,4 @@ test('E1: the composer tells an input method, a command and a path apart', async
   await screen.send('/new a thought');
   await expect(screen.transcript).toBeHidden();
   await expect(screen.composer, 'text that a command has no use for is kept').toHaveValue('a thought');
-});
-
-test('the sidebar loads more as it is scrolled, and a conversation that is gone leads to a new one', async ({
-  pleat,
-}) => {
-  const titles = Array.from({ length: 100 }, (_, index) => `Number ${index}`);
-  const page = await pleat.start({
-    seed(dataFolder) {
-      const store = openStore(dataFolder, 'host');
-      store.write(() => {
-        for (const [time, title] of titles.entries()) store.conversations.create(time, { title });
-      });
-      store.close();
-    },
-  });
-  const links = page.getByRole('link');
-  for (const count of [40, 80]) {
-    await expect(links).toHaveCount(count);
-    await links.last().scrollIntoViewIfNeeded();
-  }
-  await expect(links).toHaveText(titles.toReversed());
-
-  await page.evaluate("location.hash = '#/c/gone'");
-  await expect(page).toHaveURL(/#\/new$/);
-  await expect(page.getByRole('alert')).toBeHidden();
 });

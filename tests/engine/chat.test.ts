@@ -1,6 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { UNDO_LAPSE_MS } from '../../src/shared/limits.ts';
 import { startEngine } from '../../src/main/engine.ts';
 import { outline, startRig } from './rig.ts';
 
@@ -189,6 +190,7 @@ test('a deleted conversation leaves the list at once, and then the file', async 
   await rig.compact(conversation);
   await rig.api.conversations.delete({ conversation });
   expect(await rig.api.conversations.list({ limit: 5 })).toEqual([]);
+  rig.clock.advance(UNDO_LAPSE_MS);
   await expect.poll(() => rig.store.sql.value('SELECT count(*) FROM conversation')).toBe(0);
   expect(rig.disk()).not.toMatch(/xylophon|zeppelin/);
 });

@@ -33,7 +33,7 @@ export function organisingRoutes(parts: Parts): Pick<EngineRouter, 'sidebar' | '
       }),
       delete: api.projects.delete.handler(({ input }) => {
         store.projects.delete(input.project);
-        events.publish({ type: 'projects' });
+        events.publish({ type: 'projects', deleted: input.project });
       }),
     },
   };

@@ -32,13 +32,12 @@ const FIELDS = Object.entries(COLUMNS)
   .join();
 
 export type ConversationChanges = Partial<Omit<Conversation, 'id'>>;
-type Stored<T> = Omit<T, 'queue' | 'isReplying' | 'recallsPastFresh' | 'searchesWeb' | 'failure'> & {
-  isReplying: number;
-  recallsPastFresh: number;
-  queue: string;
-  searchesWeb: number;
-  failure: string | null;
-};
+type Flag = 'isReplying' | 'recallsPastFresh' | 'searchesWeb' | 'isStarred' | 'isArchived' | 'isUnread';
+type Stored<T> = Omit<T, Flag | 'queue' | 'failure'> &
+  Record<Flag, number> & {
+    queue: string;
+    failure: string | null;
+  };
 
 function toColumn(value: Conversation[keyof Conversation]): string | number | null {
   if (typeof value === 'boolean') return Number(value);

@@ -17,9 +17,14 @@ export async function forkBranch(store: Store, conversation: string, end: Place,
   const { sql, branches, entries } = store;
   const id = crypto.randomUUID();
   const original = sql.get<Row>('SELECT * FROM conversation WHERE id = ?', conversation);
+  // SQLite works this column out for itself.
+  delete original?.shelf;
   const fresh = {
     head: null,
     is_replying: 0,
+    is_starred: 0,
+    is_archived: 0,
+    is_unread: 0,
     waiting_for: null,
     failure: null,
     queue: '[]',

@@ -9,9 +9,9 @@ export function useMeter(): Meter | null {
   const [meter, setMeter] = useState<Meter | null>(null);
   const request = useCurrent(
     useShallow((current) => {
-      const { account, model, instructions } = optionsOf(current);
+      const { account, model, instructions, project } = optionsOf(current);
       const isLoading = current.id !== null && !current.conversation;
-      return { conversation: current.id, isLoading, account, model, instructions };
+      return { conversation: current.id, isLoading, account, model, instructions, project };
     }),
   );
 
@@ -43,4 +43,4 @@ export function usedTokens({ instructions, pins, checkpoint, turns }: Meter): nu
   return instructions + pins + checkpoint + turns;
 }
 
-export const OUTDATING = new Set(['reset', 'settings', 'accounts']);
+export const OUTDATING = new Set(['reset', 'settings', 'accounts', 'projects']);

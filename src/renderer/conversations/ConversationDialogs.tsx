@@ -3,10 +3,11 @@ import type { ConversationSummary } from '../../shared/conversations.ts';
 import { MAX_TITLE_LENGTH } from '../../shared/limits.ts';
 import { closeDialog } from '../dialogs.ts';
 import { engine } from '../engine.ts';
+import { ProjectInstructions } from '../projects/ProjectDialogs.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Form } from '../ui/Form.tsx';
-import { changeCurrent, optionsOf, titleOf, useCurrent } from './current.ts';
+import { changeCurrent, optionsOf, useCurrent } from './current.ts';
 
 interface Props {
   conversation: ConversationSummary;
@@ -37,23 +38,8 @@ export function RenameDialog({ conversation: { id, title } }: Props): ReactNode 
   );
 }
 
-export function DeleteDialog({ conversation }: Props): ReactNode {
-  return (
-    <Dialog title="Delete conversation?" onClose={closeDialog}>
-      <Form
-        submitLabel="Delete"
-        variant="danger"
-        onSubmit={() => engine.conversations.delete({ conversation: conversation.id })}
-        {...CLOSING}
-      >
-        <p>“{titleOf(conversation)}” will be deleted with all its messages and checkpoints. This cannot be undone.</p>
-      </Form>
-    </Dialog>
-  );
-}
-
 export function InstructionsDialog(): ReactNode {
-  const { instructions } = useCurrent(optionsOf);
+  const { instructions, project } = useCurrent(optionsOf);
   return (
     <Dialog title="Instructions" onClose={closeDialog}>
       <Form
@@ -70,12 +56,13 @@ export function InstructionsDialog(): ReactNode {
               {...props}
               name="instructions"
               dir="auto"
-              rows={8}
+              rows={project ? 5 : 8}
               placeholder="How should the model answer here?"
               defaultValue={instructions ?? ''}
             />
           )}
         </Field>
+        <ProjectInstructions project={project} />
       </Form>
     </Dialog>
   );

@@ -53,6 +53,12 @@ export function openConversation(id: string | null): void {
   void load();
 }
 
+/** Opens the conversation not started yet, which will start in that project. */
+export function openNew(project: string | null): void {
+  useCurrent.setState(({ newOptions }) => ({ newOptions: { ...newOptions, project } }));
+  openConversation(null);
+}
+
 /** Makes a conversation of its first message. A refused message leaves none behind. */
 export async function startConversation(text: string, files?: number[]): Promise<string> {
   const { id: conversation } = await engine.conversations.create(useCurrent.getState().newOptions);
@@ -80,7 +86,9 @@ export function followRoute(): void {
   void load();
   addEventListener('hashchange', () => openConversation(idIn(location.hash)));
   onEngineEvent((event) => {
-    if (event.type === 'reset') void load();
+    if (event.type === 'reset' || event.type === 'projects') void load();
+    if (event.type === 'projects' && event.deleted === useCurrent.getState().newOptions.project)
+      useCurrent.setState(({ newOptions }) => ({ newOptions: { ...newOptions, project: null } }));
     if (event.type === 'conversation') show(event.conversation);
     if (event.type === 'conversation-deleted') leave(event.conversation);
   });
@@ -103,7 +111,11 @@ async function load(): Promise<void> {
 }
 
 function show(conversation: Conversation): void {
-  if (conversation.id === useCurrent.getState().id) useCurrent.setState({ conversation });
+  if (conversation.id !== useCurrent.getState().id) return;
+  useCurrent.setState({ conversation });
+  // The mark only stays a little longer if this fails.
+  if (conversation.isUnread)
+    engine.sidebar.file({ conversation: conversation.id, changes: { isUnread: false } }).catch(console.warn);
 }
 
 function leave(id: string): void {

@@ -1,7 +1,8 @@
 import { Check } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
+import type { ConversationSummary } from '../../shared/conversations.ts';
 import { engine } from '../engine.ts';
-import { useList } from '../sidebar/list.ts';
+import { loadedConversations } from '../sidebar/list.ts';
 import { report } from '../ui/notices.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { PickerDialog } from '../ui/PickerDialog.tsx';
@@ -16,7 +17,7 @@ const LONGEST_QUERY = 200;
 
 export function PaletteDialog(): ReactNode {
   const [query, setQuery] = useState('');
-  const [conversations, setConversations] = useState(() => useList.getState().conversations ?? []);
+  const [conversations, setConversations] = useState<ConversationSummary[]>(loadedConversations);
   const items = useMemo(() => findDestinations(query.trim(), conversations), [query, conversations]);
 
   useEffect(() => {

@@ -74,7 +74,7 @@ export function App(): ReactNode {
 function useScreen(): 'chat' | 'first-run' | null {
   const isStarted = useCurrent(({ id }) => id !== null);
   const hasAccount = useAccounts((list) => list && list.accounts.length > 0);
-  const hasConversation = useList(({ conversations }) => conversations && conversations.length > 0);
+  const hasConversation = useList((page) => page && page.hasConversations);
   if (isStarted || hasAccount || hasConversation) return 'chat';
   return hasAccount === null || hasConversation === null ? null : 'first-run';
 }

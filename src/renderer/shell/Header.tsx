@@ -3,14 +3,16 @@ import { type ReactNode, useEffect } from 'react';
 import { type CommandId, COMMANDS } from '../../shared/commands.ts';
 import { runCommand } from '../commands.ts';
 import { usePanel } from '../context/panel.ts';
+import { conversationItems } from '../conversations/actions.ts';
 import { titleOf, useCurrent } from '../conversations/current.ts';
 import { ConversationSpend } from '../models/Spend.tsx';
+import { Whereabouts } from '../sidebar/Whereabouts.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { MenuButton } from '../ui/MenuButton.tsx';
 import { Switch } from '../ui/Switch.tsx';
 import { itemOf } from './menu-items.ts';
 
-const MENU: CommandId[] = ['compact', 'summarize', 'fresh', 'instructions', 'rename', 'fork', 'export', 'delete'];
+const MENU: CommandId[] = ['compact', 'summarize', 'fresh', 'instructions', 'fork', 'export'];
 
 export function Header(): ReactNode {
   const conversation = useCurrent((current) => current.conversation);
@@ -23,6 +25,7 @@ export function Header(): ReactNode {
 
   return (
     <header className="header">
+      <Whereabouts />
       {title && <h1 dir="auto">{title}</h1>}
       {conversation && <ConversationSpend key={conversation.id} conversation={conversation.id} />}
       {conversation && (
@@ -40,7 +43,10 @@ export function Header(): ReactNode {
           onClick={() => runCommand('toggle-panel')}
         />
       )}
-      <MenuButton label="Conversation menu" items={() => MENU.map(itemOf)} />
+      <MenuButton
+        label="Conversation menu"
+        items={() => [...MENU.map(itemOf), ...(conversation ? conversationItems(conversation) : [])]}
+      />
     </header>
   );
 }

@@ -1,47 +1,106 @@
 import { create } from 'zustand';
-import type { ConversationSummary } from '../../shared/conversations.ts';
+import { shallow } from 'zustand/shallow';
+import type { ConversationRow, SidebarPage, SidebarRow, SidebarView } from '../../shared/sidebar.ts';
 import { engine, onEngineEvent } from '../engine.ts';
 import { report } from '../ui/notices.ts';
+import { useView } from './view.ts';
 
-interface List {
-  /** Newest first. Null until the first page is in. */
-  conversations: ConversationSummary[] | null;
-  hasMore: boolean;
-}
+export const ROW_PX = 32;
+/** Rows kept above and below those on screen. More are asked for when half of them are left. */
+const SPARE_ROWS = 16;
+const OUTDATING = new Set(['reset', 'projects', 'conversation', 'conversation-deleted']);
+const CHECK_DATE_MS = 30_000;
 
-const PAGE_SIZE = 40;
+/** Only the rows around the screen are held, however many there are. Null until the first are in. */
+export const useList = create<SidebarPage | null>(() => null);
 
-export const useList = create<List>(() => ({ conversations: null, hasMore: false }));
+let scrollTop = 0;
+let isLoading = false;
+let isOutdated = false;
+let loadedView = useView.getState();
+let loadedDay = '';
+
+export const keyOf = ({ kind, id }: SidebarRow): string => `${kind}:${id}`;
 
 export function followList(): void {
   loadPage();
-  onEngineEvent((event) => {
-    if (event.type === 'reset') loadPage();
-    if (event.type === 'conversation') put(event.conversation);
-    if (event.type === 'conversation-deleted')
-      useList.setState({ conversations: without([{ id: event.conversation }]) });
+  onEngineEvent((event) => OUTDATING.has(event.type) && loadPage());
+  useView.subscribe(({ isArchive }, before) => {
+    if (isArchive !== before.isArchive) scrollTop = 0;
+    loadPage();
   });
+  addEventListener('resize', () => scrolledTo(scrollTop));
+  // A timer set for midnight would run late after the computer has slept.
+  setInterval(() => new Date().toDateString() !== loadedDay && loadPage(), CHECK_DATE_MS);
 }
 
-/** Adds the page after that conversation, or starts again from the first. */
-export function loadPage(after?: ConversationSummary): void {
-  engine.conversations.list({ after, limit: PAGE_SIZE }).then((page) => {
-    useList.setState({ conversations: after ? [...without(page), ...page] : page, hasMore: page.length === PAGE_SIZE });
-  }, report);
+export function currentView(): SidebarView {
+  const { isArchive, closedProjects } = useView.getState();
+  return { isArchive, closedProjects, now: Date.now() };
 }
 
-function put({ id, title, updatedAt, isReplying }: ConversationSummary): void {
-  const { conversations, hasMore } = useList.getState();
-  if (!conversations) return;
-  const summary = { id, title, updatedAt, isReplying };
-  const index = conversations.findIndex((other) => other.id === id);
-  // One that belongs on a later page arrives with that page.
-  if (index === -1 && hasMore && updatedAt < (conversations.at(-1)?.updatedAt ?? 0)) return;
-  const updated = index === -1 ? [summary, ...conversations] : conversations.with(index, summary);
-  useList.setState({ conversations: updated.sort((a, b) => b.updatedAt - a.updatedAt) });
+export function loadedConversations(): ConversationRow[] {
+  return useList.getState()?.rows.filter((row) => row.kind === 'conversation') ?? [];
 }
 
-function without(gone: { id: string }[]): ConversationSummary[] {
-  const ids = new Set(gone.map(({ id }) => id));
-  return useList.getState().conversations?.filter(({ id }) => !ids.has(id)) ?? [];
+export function scrolledTo(top: number): void {
+  scrollTop = top;
+  const page = useList.getState();
+  if (!page) return;
+  const first = Math.max(0, firstVisible() - SPARE_ROWS / 2);
+  const end = Math.min(page.total, firstVisible() + visibleRows() + SPARE_ROWS / 2);
+  if (first < page.from || end > page.from + page.rows.length) loadPage();
 }
+
+/** One call runs at a time, and whatever happens meanwhile leads to one more. */
+export function loadPage(): void {
+  isOutdated = true;
+  if (!isLoading) void load();
+}
+
+async function load(): Promise<void> {
+  isLoading = true;
+  while (isOutdated) {
+    isOutdated = false;
+    const view = useView.getState();
+    loadedDay = new Date().toDateString();
+    try {
+      const page = await engine.sidebar.page({
+        ...currentView(),
+        from: Math.max(0, firstVisible() - SPARE_ROWS),
+        limit: Math.min(500, visibleRows() + 2 * SPARE_ROWS),
+        hold: view === loadedView ? placeToHold() : undefined,
+      });
+      loadedView = view;
+      show(page);
+    } catch (error) {
+      report(error);
+    }
+  }
+  isLoading = false;
+}
+
+/** Rows that did not change keep their identity, so that they are not drawn again. */
+function show(page: SidebarPage): void {
+  const before = useList.getState();
+  const known = new Map(before?.rows.map((row) => [keyOf(row), row]));
+  const rows = page.rows.map((row) => {
+    const old = known.get(keyOf(row));
+    return old && shallow(old, row) ? old : row;
+  });
+  scrollTop += page.shift * ROW_PX;
+  useList.setState({ ...page, rows }, true);
+}
+
+/** At the very top nothing is held, so that what is new comes into view. */
+function placeToHold(): (Pick<ConversationRow, 'shelf' | 'updatedAt' | 'id'> & { index: number }) | undefined {
+  const page = useList.getState();
+  if (!page || scrollTop === 0) return undefined;
+  const at = page.rows.findIndex(({ kind }, index) => kind === 'conversation' && page.from + index >= firstVisible());
+  const row = page.rows[at];
+  if (row?.kind !== 'conversation' || page.from > firstVisible()) return undefined;
+  return { shelf: row.shelf, updatedAt: row.updatedAt, id: row.id, index: page.from + at };
+}
+
+const firstVisible = (): number => Math.floor(scrollTop / ROW_PX);
+const visibleRows = (): number => Math.ceil(innerHeight / ROW_PX);
