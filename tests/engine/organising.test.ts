@@ -81,7 +81,7 @@ test('an archived conversation is found by search and comes back when sent to, a
   await rig.say(conversation, 'Hello');
   expect((await pageOf(rig)).rows.at(-1)).toMatchObject({ id: conversation, isUnread: true, hasFailed: false });
   await rig.api.sidebar.file({ conversation, changes: { isUnread: false } });
-  rig.sim.script('turn', { status: 400 });
+  rig.sim.script('turn', { text: 'So far', incomplete: 'max_output_tokens' });
   await rig.trySay(conversation, 'Again');
   expect((await pageOf(rig)).rows.at(-1)).toMatchObject({ isUnread: true, hasFailed: true });
 });
@@ -119,7 +119,7 @@ test('deleting interrupts a job without cancelling it, and an undo finds a half-
   await rig.api.compaction.start({ conversation });
   await job.reached;
   rig.sim.hold('turn', { at: 'mid-stream' });
-  const streamed = rig.next('text');
+  const streamed = rig.next('text', ({ text }) => text.includes('You'));
   await rig.api.chat.send({ conversation, text: 'Tell me a long story' });
   const { text } = await streamed;
   await rig.api.conversations.delete({ conversation });
