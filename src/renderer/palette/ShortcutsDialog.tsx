@@ -29,7 +29,7 @@ export function ShortcutsDialog(): ReactNode {
     ],
     'Lists and dialogs': [
       ['Move', 'Up', 'Down'],
-      ['Move further', 'PgUp', 'PgDn'],
+      ['Move further', 'PageUp', 'PageDown'],
       ['Choose', 'Enter'],
       ['Close', 'Escape'],
     ],

@@ -7,7 +7,16 @@ export const isMac = navigator.userAgent.includes('Macintosh');
 const MODIFIERS: Record<string, string> = isMac
   ? { Ctrl: '⌃', Alt: '⌥', Shift: '⇧', CmdOrCtrl: '⌘' }
   : { CmdOrCtrl: 'Ctrl', Ctrl: 'Ctrl', Alt: 'Alt', Shift: 'Shift' };
-const SIGNS: Record<string, string> = { Up: '↑', Down: '↓', Left: '←', Right: '→', Escape: 'Esc', '-': '−' };
+const SIGNS: Record<string, string> = {
+  Up: '↑',
+  Down: '↓',
+  Left: '←',
+  Right: '→',
+  PageUp: 'PgUp',
+  PageDown: 'PgDn',
+  Escape: 'Esc',
+  '-': '−',
+};
 const BRACKETS: Record<string, string> = { BracketLeft: '[', BracketRight: ']' };
 
 /** The shortcut that works on this host. */
