@@ -18,7 +18,7 @@ test('a wrong key and an empty conversation get words that say what to do', asyn
   expect(sim.requests).toEqual([]);
 });
 
-test('a 429, a cut stream, a refused send and no network lose nothing typed or received', async ({ pleat, sim }) => {
+test('a 429, a cut stream, an early send and no network lose nothing typed or received', async ({ pleat, sim }) => {
   const page = await pleat.start();
   const screen = screenOf(page);
   sim.always('turn', { error: { status: 429, headers: { 'retry-after-ms': '1' } } });
@@ -34,13 +34,12 @@ test('a 429, a cut stream, a refused send and no network lose nothing typed or r
   await screen.send('Go on');
   await held.reached;
   await screen.send('Not yet');
-  await expect(screen.toasts).toContainText('Wait for it, or stop it');
-  await expect(screen.composer).toHaveValue('Not yet');
+  await expect(page.getByRole('list', { name: 'Queued messages' })).toContainText('Not yet');
   held.release();
   await expect(page.getByText('The connection was cut')).toBeVisible();
 
   await sim.close();
-  await screen.composer.press('Enter');
+  await screen.button('Resume the queue').click();
   await expect(page.getByText('Check that the server is running')).toBeVisible();
   await page.reload();
   await expect(screen.transcript).toContainText(/Go on.*Half an answer.*Not yet/s);
