@@ -20,6 +20,9 @@ export function highlightRow(row: HTMLElement, scroller: HTMLElement, query: str
   // Code is coloured and long replies are built after the first paint, which replaces their text nodes.
   const changes = new MutationObserver(mark);
   changes.observe(row, { childList: true, subtree: true });
+  // The browser holds the top of the view still, so maths that arrives between there and the row would push it down.
+  const resizes = new ResizeObserver(() => isHeld && mark());
+  resizes.observe(row.parentElement!);
   for (const type of READER_MOVES) {
     addEventListener(type, () => (isHeld = false), { signal: listening.signal, passive: true });
   }
@@ -28,6 +31,7 @@ export function highlightRow(row: HTMLElement, scroller: HTMLElement, query: str
   return () => {
     listening.abort();
     changes.disconnect();
+    resizes.disconnect();
     delete row.dataset.isRevealed;
     CSS.highlights.delete(HIGHLIGHT);
   };
