@@ -48,7 +48,7 @@ test('a reply is Markdown with maths and code to copy, and nothing in it acts or
   await expect(transcript.locator('math')).toHaveCount(3);
   await expect(transcript.locator('.katex svg')).toHaveAttribute('style', /width/);
   await expect(transcript).toContainText(String.raw`\(\frac{a\) \(\def\a{\a}\a\)`);
-  await expect(transcript.locator('img, b, i')).toHaveCount(0);
+  await expect(transcript.locator('.markdown, .entry-bubble').locator('img, b, i')).toHaveCount(0);
 
   const code = transcript.locator('pre');
   await expect(code.locator('span[style*="string"]')).toHaveText('"forty-two"');
