@@ -69,8 +69,8 @@ export const COMMANDS = {
   search: { label: 'Search…', menu: 'Edit', shortcut: 'CmdOrCtrl+Shift+F', slash: 'search' },
   find: { label: 'Search this conversation…', menu: 'Edit', shortcut: 'CmdOrCtrl+F', slash: 'find' },
   outline: { label: 'Outline', menu: 'View', slash: 'outline' },
-  'previous-prompt': { label: 'Previous prompt', menu: 'View', shortcut: 'Alt+PageUp' },
-  'next-prompt': { label: 'Next prompt', menu: 'View', shortcut: 'Alt+PageDown' },
+  'previous-prompt': { label: 'Previous prompt', menu: 'View', shortcut: 'CmdOrCtrl+[' },
+  'next-prompt': { label: 'Next prompt', menu: 'View', shortcut: 'CmdOrCtrl+]' },
   'first-prompt': { label: 'Go to the start', menu: 'View', slash: 'top' },
   'toggle-transcript': {
     label: 'Show compacted messages',
