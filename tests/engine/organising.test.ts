@@ -119,15 +119,14 @@ test('deleting interrupts a job without cancelling it, and an undo finds a half-
   await rig.api.compaction.start({ conversation });
   await job.reached;
   rig.sim.hold('turn', { at: 'mid-stream' });
-  const streamed = rig.next('text', ({ text }) => text.includes('You'));
   await rig.api.chat.send({ conversation, text: 'Tell me a long story' });
-  const { text } = await streamed;
+  await expect.poll(async () => (await rig.messages(conversation)).at(-1)?.text).toContain('You said');
   await rig.api.conversations.delete({ conversation });
   await rig.api.conversations.undoDelete({ conversation });
   await expect.poll(() => attempts(rig).map(({ status }) => status)).toEqual(['interrupted']);
   expect((await rig.rows(conversation)).at(-1)).toMatchObject({
     status: 'stopped',
-    text: expect.stringContaining(text),
+    text: expect.stringContaining('You said'),
   });
   expect(await rig.say(conversation, 'Hello')).toContain('Hello');
 });
