@@ -234,3 +234,17 @@ test('ranking follows word forms, answers, speakers, dates and any script, and p
   expect(top('bicycle', 10).at(-1)).toBe('Bicycle, bicycle');
   for (const query of ['', '"*', 'constructor', 'zeppelin']) expect(top(query)).toEqual([]);
 });
+
+test('of two equal matches, the one that resembles the best hits comes first', async () => {
+  const rig = await startRig();
+  const conversation = await rig.create();
+  const texts = ['boat engine diesel', 'boat engine pump', 'boat engine oil', 'boat diesel pump', 'boat party hats'];
+  const ids = texts.map((text, day) => {
+    const add = (each: string, hour: number) =>
+      rig.store.entries.add(conversation, { item: inputMessage('user', each), createdAt: (day + hour / 24) * DAY });
+    for (const hour of [1, 2, 3]) add('something else entirely', hour);
+    return add(text, 12);
+  });
+  const hits = rankForRecall(rig.store, { conversation, query: 'boat engine', limit: 50 }).map(({ entry }) => entry);
+  expect(hits.filter((id) => ids.includes(id)).slice(3)).toEqual(ids.slice(3));
+});

@@ -11,6 +11,7 @@ import {
   wordsFrom,
 } from '../../store/recall.ts';
 import type { Store } from '../../store/store.ts';
+import { likenessOf, vectorsOf } from './likeness.ts';
 import { DAY, type Period, periodsOf } from './periods.ts';
 import { type Term, isFormOf, isUnspaced, occurrences, prefixOf, termsOf } from './terms.ts';
 
@@ -30,6 +31,8 @@ export const WEIGHTS = {
   emphasis: 0.2,
   /** The share that is added when the query names the speaker. */
   speaker: 0.75,
+  /** The share of the leading hits' scores that goes to a message with the same other words. */
+  likeness: 1,
 };
 export type Weights = typeof WEIGHTS;
 
@@ -41,6 +44,9 @@ const TOLD_WITHIN = 7 * DAY;
 const SHORTLIST = 100;
 /** Once rarer words have found this many messages, a word with more matches only adds to their scores. */
 const PLENTY = 1000;
+/** So many of the best are compared with so many leaders. */
+const COMPARED = 50;
+const LEADERS = 3;
 const READ_LENGTH = 8000;
 const ADJACENT_WORDS = 4;
 
@@ -138,13 +144,32 @@ export function rank(
     entries.range(conversation, depth, depth).map((entry) => ({ entry, score })),
   );
   const isNamed = speakerTest(query);
-  return best(shortlist.reverse(), limit, ({ entry, score }) => {
+  const ranked = best(shortlist.reverse(), Math.max(COMPARED, limit), ({ entry, score }) => {
     const text = fullTextOf(entry.item);
     return (
       (score + weights.emphasis * emphasisIn(text.slice(0, READ_LENGTH), matches)) *
       (isNamed(entry, text) ? 1 + weights.speaker : 1)
     );
-  }).map(({ item }) => item.entry);
+  }).map(({ item: { entry }, score }) => ({ entry, score }));
+  return withFeedback(ranked, terms, weights.likeness).slice(0, limit);
+}
+
+/** Pseudo-relevance feedback: the leaders keep their places, and the rest rise by how much they resemble them. */
+function withFeedback(
+  ranked: readonly { entry: Entry; score: number }[],
+  terms: readonly Term[],
+  weight: number,
+): Entry[] {
+  const vectors = vectorsOf(
+    ranked.map(({ entry }) => fullTextOf(entry.item)),
+    terms,
+  );
+  const hits = ranked.map((hit, index) => ({ ...hit, vector: vectors[index]! }));
+  const leaders = hits.splice(0, LEADERS);
+  const rest = best(hits.reverse(), hits.length, ({ score, vector }) =>
+    leaders.reduce((sum, leader) => sum + (weight * leader.score * likenessOf(vector, leader.vector)) / LEADERS, score),
+  );
+  return [...leaders, ...rest.map(({ item }) => item)].map(({ entry }) => entry);
 }
 
 /** The matches in the stretch, oldest first. For each list too long to look through, about how many of it are there. */
