@@ -18,7 +18,7 @@ const TURNS_PER_FORK = 25;
 const TURNS_PER_IMAGE = 250;
 const RETAINED_TURNS = 400;
 const PHOTO_BYTES = 500_000;
-const START = Date.UTC(2025, 0, 1);
+const START = Date.UTC(2022, 0, 1);
 const MINUTE = 60_000;
 
 /** Holds a conversation straight into the store, as the engine would have left it. */
