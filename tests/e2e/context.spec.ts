@@ -77,7 +77,7 @@ test('D2, D3: the range is marked, and its summary is read, edited, undone and r
   await expect(marked('running')).toHaveText([/Apples/]);
   held.release();
 
-  await expect(screen.toasts.getByRole('button', { name: 'Undo compaction', exact: true })).toBeVisible();
+  await expect(screen.toasts.getByRole('button', { name: 'Undo', exact: true })).toBeVisible();
   await screen.button('Read the summary').click();
   await expect(screen.dialog).toContainText(/Went in.*messages 1 to 2.*Kept.*Cut.*They like apples/s);
   await screen.button('Edit the summary').click();

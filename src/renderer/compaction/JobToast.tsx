@@ -80,7 +80,7 @@ export function JobToast({ job }: { job: Job }): ReactNode {
           onMouseDown={keepFocus}
           onClick={() => void engine.compaction.undo({ conversation, checkpoint: job.checkpoint }).catch(report)}
         >
-          Undo compaction
+          Undo
         </Button>
       )}
       {job.status === 'failed' && (
