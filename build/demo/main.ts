@@ -15,9 +15,9 @@ const COMPACTION_MS = 4000;
 
 const TOUR = `This is the **demo**, so I am a simulator on your computer and cannot really answer that. Everything else is the real app. Try this:
 
-1. Type \`/compact\` and watch the context bar shrink.
-2. Ask *What is my budget?* That was said at the very start, and it survives in the checkpoint.
-3. Switch **Show compacted messages** off and on. Every original is still there.
+1. Ask *What is my budget?* That was said at the very start, and it survives in the checkpoint.
+2. Switch **Show compacted messages** off and on. Every original is still there.
+3. Press **Undo compaction** on the fold, then type \`/compact\`, and watch the context bar grow and shrink.
 
 To talk to a real model, quit and run \`npm start\`.`;
 

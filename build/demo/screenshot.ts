@@ -1,5 +1,4 @@
-// `npm run screenshot`: the README's picture. It is the demo in Electron, compacted up to its last turn.
-import { expect } from '@playwright/test';
+// `npm run screenshot`: the README's picture. It is the demo in Electron, with its past folded away.
 import { launchElectron } from '../../tests/e2e/hosts/electron.ts';
 import { Pleat } from '../../tests/e2e/hosts/pleat.ts';
 import { screenOf } from '../../tests/e2e/screen.ts';
@@ -11,14 +10,9 @@ const pleat = new Pleat('electron', sim, (launch) => launchElectron(launch, ['--
 try {
   const conversation = await seed(sim, pleat.dataFolder, pleat.env);
   const page = await pleat.start({ env: { PLEAT_DEMO: '1', PLEAT_OPEN: conversation } });
-  const { button, composer, showCompacted, toasts, transcript } = screenOf(page);
+  const { button, composer, showCompacted, transcript } = screenOf(page);
   await pleat.app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]?.setContentSize(1360, 920));
   await pleat.setTheme('light');
-  await transcript.getByText('And one request').hover();
-  // The last turn has two of these buttons: the question's and the reply's.
-  await button('Compact up to here').nth(-3).click();
-  await expect(toasts).toContainText('Compacted');
-  await toasts.getByRole('button', { name: 'Dismiss' }).click();
   await showCompacted.click();
   await button('Show the originals').waitFor();
   await transcript.locator('pre span[style]').first().waitFor();

@@ -3,16 +3,7 @@ import type { ConversationSummary } from '../shared/conversations.ts';
 import type { ProjectSummary } from '../shared/sidebar.ts';
 import type { DeletionImpact } from '../shared/turns.ts';
 
-export type SettingsSection =
-  | 'general'
-  | 'models'
-  | 'writing'
-  | 'appearance'
-  | 'compaction'
-  | 'tools'
-  | 'hooks'
-  | 'accounts'
-  | 'data';
+export type SettingsSection = 'general' | 'models' | 'appearance' | 'compaction' | 'tools' | 'accounts' | 'data';
 
 export type SearchScope = 'all' | 'conversation';
 

@@ -8,6 +8,8 @@ export type EngineEvent =
   | { type: 'conversation'; conversation: Conversation }
   /** A turn ended by itself, well or badly, and no queued message follows it. */
   | { type: 'reply-ended'; conversation: Conversation }
+  /** A tool call waits for the user's word. */
+  | { type: 'approval-asked'; conversation: Conversation }
   | { type: 'conversation-deleted'; conversation: string }
   /** The transcript and the meter of this conversation are out of date. */
   | { type: 'history'; conversation: string }

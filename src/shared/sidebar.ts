@@ -31,6 +31,7 @@ export interface ConversationRow extends ConversationSummary, Filing {
   kind: 'conversation';
   shelf: Shelf;
   hasFailed: boolean;
+  waitingFor: string | null;
 }
 
 export type SidebarRow =

@@ -3,6 +3,9 @@ import type { Problem } from './errors.ts';
 export const DECISIONS = ['once', 'always', 'deny'] as const;
 export type Decision = (typeof DECISIONS)[number];
 
+/** A conversation's `waitingFor` while a call waits for the user. */
+export const AWAITING_APPROVAL = 'Waiting for your approval';
+
 /** A call that waits for the user's word. */
 export interface Approval {
   /** Only this wait has it, so that a late click cannot allow the next call. */

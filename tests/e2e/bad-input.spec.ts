@@ -54,7 +54,7 @@ test('a malformed settings.json is named, left as it is, and used once it is men
   const banner = page.getByRole('note').filter({ hasText: 'settings.json' });
   await expect(banner).toContainText(`Correct it or delete it: ${path}`);
   await screen.say('Still works');
-  await screen.openSettings('General');
+  await screen.openSettings('Models');
   await expect(page.getByLabel('Default model')).toBeDisabled();
   await screen.closeDialog();
   expect(readFileSync(path, 'utf8')).toBe(broken);

@@ -68,7 +68,7 @@ test('E1: the send key holds in the composer and in an edit, and never takes an 
         await field.dispatchEvent('keydown', { key, ctrlKey: key === 'Enter', ...sign });
     }
   };
-  await openSettings('Writing');
+  await openSettings('General');
   await dialog.getByLabel('Send with').selectOption('ctrl-enter');
   await closeDialog();
 

@@ -48,8 +48,9 @@ test('the chosen model, effort and instructions reach the request', async ({ ple
   const page = await pleat.start();
   const screen = screenOf(page);
   const picker = page.getByRole('button', { name: /^Model: / });
-  await screen.openSettings('General');
+  await screen.openSettings('Models');
   await page.getByLabel('Context window').fill('50000');
+  await page.getByRole('tab', { name: 'General' }).click();
   await page.getByLabel('Instructions').fill('Be brief.');
   await screen.closeDialog();
   await expect(page.getByRole('meter', { name: 'Context' })).toContainText('of 50k');

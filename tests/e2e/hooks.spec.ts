@@ -14,7 +14,7 @@ test('a hook stops compaction only while it is trusted in Settings', async ({ pl
   const screen = screenOf(await pleat.start());
   await screen.say('Apples');
 
-  await screen.openSettings('Hooks');
+  await screen.openSettings('Compaction');
   await expect(screen.dialog.getByRole('code')).toHaveText([command, 'true ‹U+202e›# reversed']);
   await expect(screen.dialog).toContainText(path);
   await screen.button('Trust').first().click();
@@ -24,7 +24,9 @@ test('a hook stops compaction only while it is trusted in Settings', async ({ pl
   await expect(screen.toasts).toContainText('Compaction stopped');
   await expect(screen.toasts).toContainText('A hook stopped the compaction: <b>Back up first</b>');
 
-  await screen.openSettings('Hooks');
+  await screen.openSettings('Compaction');
+  // A toast is in front of a dialog, and can be used there.
+  await screen.toasts.getByRole('button', { name: 'Dismiss' }).click();
   await screen.button('Stop trusting').click();
   await expect(screen.button('Trust')).toHaveCount(2);
   await screen.closeDialog();

@@ -49,7 +49,7 @@ test('a conversation far over the window asks first, then skips or compacts in p
     sim.script('turn', { text: `${essay(200)}End ${turn}.` });
     await screen.say(`Question ${turn}`, `End ${turn}.`);
   }
-  await screen.openSettings('General');
+  await screen.openSettings('Models');
   await screen.dialog.getByLabel('Context window').fill('4000');
   await screen.dialog.getByRole('tab', { name: 'Compaction' }).click();
   await screen.closeDialog();

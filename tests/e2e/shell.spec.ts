@@ -8,15 +8,22 @@ import { screenOf } from './screen.ts';
 /** Where each key of settings.json is set: the section, then the control's name. */
 const CONTROLS = {
   General: {
-    model: 'Default model',
     instructions: 'Instructions',
-    contextWindow: 'Context window',
-    temperature: 'Temperature',
+    sendKey: 'Send with',
+    spellCheck: 'Check spelling',
+    downloadDictionaries: 'Download dictionaries',
     notifications: 'Tell me when a reply ends out of sight',
   },
   Appearance: { theme: 'Theme', zoom: 'Zoom' },
-  Writing: { sendKey: 'Send with', spellCheck: 'Check spelling', downloadDictionaries: 'Download dictionaries' },
-  Models: { effort: 'Effort', verbosity: 'Verbosity', serviceTier: 'Service tier', models: 'Add a model by id' },
+  Models: {
+    model: 'Default model',
+    contextWindow: 'Context window',
+    temperature: 'Temperature',
+    effort: 'Effort',
+    verbosity: 'Verbosity',
+    serviceTier: 'Service tier',
+    models: 'Add a model by id',
+  },
   Compaction: {
     'compaction.auto': 'Compact automatically',
     'compaction.ahead': 'Prepare ahead of need',
@@ -67,7 +74,7 @@ test('the palette reaches commands, conversations and a control for every settin
       await expect(panel.getByLabel(name, { exact: true }).or(panel.getByRole('switch', { name }))).toBeVisible();
     }
   }
-  await dialog.getByRole('tab', { name: 'General' }).click();
+  await dialog.getByRole('tab', { name: 'Models' }).click();
   await dialog.getByLabel('Temperature').fill('3');
   await expect(dialog).toContainText('Not saved.');
   await dialog.getByLabel('Temperature').fill('0.7');

@@ -52,4 +52,15 @@ test('E4: quote, fork, and delete a compacted turn after a warning, with undo', 
   await expect(screen.link('Apples (fork)')).toHaveAttribute('aria-current', /.+/);
   await expect(transcript).toContainText('You said: Apples');
   await expect(transcript).not.toContainText('Pears');
+
+  // A deleted version leaves the way to the others, and nothing to retry.
+  await screen.composer.fill('');
+  await screen.composer.press('ArrowUp');
+  await transcript.getByRole('textbox').fill('Plums');
+  await page.keyboard.press('Enter');
+  await expect(transcript).toContainText('You said: Plums');
+  await expect(screen.button('Send')).toBeVisible();
+  await choose('Plums', 'Delete this turn');
+  await expect(transcript).toContainText(/Deleted.*2 \/ 2/s);
+  await expect(screen.button('Retry')).toBeHidden();
 });

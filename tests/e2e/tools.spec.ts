@@ -4,7 +4,7 @@ import { overStdio } from '../engine/reference-server.ts';
 import { expect, test } from './fixtures.ts';
 import { screenOf } from './screen.ts';
 
-test('a pasted MCP server asks before its tool runs, even after a reload, and is shown when it dies', async ({
+test('a pasted MCP server asks before its tool runs, even off screen or after a reload, and is shown when it dies', async ({
   pleat,
   sim,
 }) => {
@@ -20,8 +20,15 @@ test('a pasted MCP server asks before its tool runs, even after a reload, and is
   await screen.closeDialog();
 
   const toolCall = { name: 'reference__echo', arguments: { message: '<b>Two</b>\nlines' } };
-  sim.script('turn', { toolCall });
+  const gate = sim.hold('turn', { reply: { toolCall } });
   await screen.send('Echo this');
+  await expect(screen.button('Stop')).toBeVisible();
+  await screen.button('New conversation').click();
+  await gate.reached;
+  gate.release();
+  await expect(screen.toasts).toContainText('A tool needs your approval in “Echo this”');
+  await expect(screen.link('Echo this')).toHaveAccessibleDescription('Needs approval');
+  await screen.button('Open').click();
   const approval = page.getByRole('group', { name: 'Approval' });
   await expect(approval).toContainText('Allow echo from reference to run?');
   await page.reload();

@@ -75,7 +75,7 @@ test('only the exact command that was trusted runs, and a malformed file is name
   const { rig, path, script, write, events } = await start();
   const notes = async () => (await rig.compact(await rig.seed(2)))?.notes;
   const hook = script(RECORD);
-  const skipped = [expect.stringMatching(/PreCompact hook .* was skipped.*Settings, under Hooks/)];
+  const skipped = [expect.stringMatching(/PreCompact hook .* was skipped.*Settings, under Compaction/)];
   write({
     PreCompact: [
       { matcher: 'manual', hooks: [hook] },

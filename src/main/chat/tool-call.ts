@@ -1,3 +1,4 @@
+import { AWAITING_APPROVAL } from '../../shared/tools.ts';
 import { unlessAborted } from '../abort.ts';
 import { TOOL_FAILED, type ToolCall, toolOutput } from '../history/items.ts';
 import type { Services } from '../services.ts';
@@ -20,7 +21,8 @@ export async function runToolCall(services: Services, call: ToolCall, caller: Ca
   };
   const ask: CallContext['ask'] = async (question) => {
     const decided = approvals.ask(conversation, call.call_id, question, signal);
-    show('Waiting for your approval');
+    show(AWAITING_APPROVAL);
+    events.publish({ type: 'approval-asked', conversation: store.conversations.get(conversation) });
     const decision = await decided;
     show(null);
     return decision;

@@ -130,7 +130,8 @@ export class Sidebar {
     return this.#sql
       .all<Omit<ConversationRow, Flag> & Record<Flag, number>>(
         `SELECT 'conversation' AS kind, id, title, updated_at AS updatedAt, shelf, project, is_replying AS isReplying,
-           is_starred AS isStarred, is_archived AS isArchived, is_unread AS isUnread, failure IS NOT NULL AS hasFailed
+           is_starred AS isStarred, is_archived AS isArchived, is_unread AS isUnread, failure IS NOT NULL AS hasFailed,
+           waiting_for AS waitingFor
          ${IN_RANGE} ORDER BY updated_at DESC, id DESC LIMIT @limit OFFSET @offset`,
         { shelf, since, until, limit, offset },
       )

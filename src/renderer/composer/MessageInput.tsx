@@ -16,6 +16,7 @@ const LIST_ID = 'slash-commands';
 /** The only part of the window that a keystroke renders again. */
 export function MessageInput(): ReactNode {
   const conversation = useCurrent(({ id }) => id);
+  const isReplying = useCurrent((current) => current.conversation?.isReplying);
   const draft = useDraft();
   const isSpellChecked = useIsSpellChecked();
   /** The highlighted suggestion, or null once Escape has put them away. */
@@ -58,7 +59,7 @@ export function MessageInput(): ReactNode {
         aria-autocomplete="list"
         aria-controls={chosen && LIST_ID}
         aria-activedescendant={chosen && `${LIST_ID}-${chosen.id}`}
-        placeholder="Write a message, or / for commands"
+        placeholder={isReplying ? 'Queue a message to follow this reply' : 'Write a message, or / for commands'}
         dir="auto"
         spellCheck={isSpellChecked}
         rows={1}

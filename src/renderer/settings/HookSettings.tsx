@@ -28,7 +28,8 @@ export function HookSettings(): ReactNode {
 
   return (
     state && (
-      <div className="form">
+      <div className="form hook-settings">
+        <h3>Hooks</h3>
         <p className="hint">
           Hooks are your own commands, run before and after a compaction. They can read the conversation and do whatever
           you can on this computer, so each runs only once you trust it.

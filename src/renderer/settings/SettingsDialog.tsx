@@ -23,15 +23,18 @@ const MODEL_LIST = 'settings-models';
 export const SECTIONS: Record<SettingsSection, { label: string; content: ReactNode }> = {
   general: { label: 'General', content: <FileSettings Fields={GeneralFields} /> },
   appearance: { label: 'Appearance', content: <FileSettings Fields={AppearanceFields} /> },
-  writing: { label: 'Writing', content: <FileSettings Fields={WritingFields} /> },
-  models: { label: 'Models', content: <FileSettings Fields={ModelSettings} /> },
+  accounts: { label: 'Accounts', content: <AccountSettings /> },
+  models: { label: 'Models', content: <FileSettings Fields={ModelFields} /> },
   compaction: {
     label: 'Compaction',
-    content: <FileSettings Fields={(props) => <CompactionFields {...props} modelList={MODEL_LIST} />} />,
+    content: (
+      <>
+        <FileSettings Fields={(props) => <CompactionFields {...props} modelList={MODEL_LIST} />} />
+        <HookSettings />
+      </>
+    ),
   },
   tools: { label: 'Tools', content: <ToolSettings /> },
-  hooks: { label: 'Hooks', content: <HookSettings /> },
-  accounts: { label: 'Accounts', content: <AccountSettings /> },
   data: { label: 'Data', content: <DataSettings /> },
 };
 
@@ -83,6 +86,23 @@ function GeneralFields({ settings }: { settings: Settings }): ReactNode {
   return (
     <>
       <TextSetting
+        label="Instructions"
+        hint="Sent with every request. A conversation can add its own."
+        placeholder="How should the model answer?"
+        rows={4}
+        value={settings.instructions}
+        onSave={(instructions) => changeSettings(() => ({ instructions }))}
+      />
+      <WritingFields settings={settings} />
+      <NotificationSetting isOn={settings.notifications ?? true} />
+    </>
+  );
+}
+
+function ModelFields({ settings }: { settings: Settings }): ReactNode {
+  return (
+    <>
+      <TextSetting
         label="Default model"
         hint="For conversations that have not chosen one."
         placeholder="Chosen by Pleat"
@@ -92,20 +112,12 @@ function GeneralFields({ settings }: { settings: Settings }): ReactNode {
       />
       <TextSetting
         label="Context window"
-        hint="In tokens, 1,000 or more. For every model without a window of its own under Models."
+        hint="In tokens, 1,000 or more. For every model without a window of its own below."
         placeholder="The model’s own"
         type="number"
         min={1000}
         value={settings.contextWindow?.toString()}
         onSave={(tokens) => changeSettings(() => ({ contextWindow: tokens ? Number(tokens) : undefined }))}
-      />
-      <TextSetting
-        label="Instructions"
-        hint="Sent with every request. A conversation can add its own."
-        placeholder="How should the model answer?"
-        rows={4}
-        value={settings.instructions}
-        onSave={(instructions) => changeSettings(() => ({ instructions }))}
       />
       <TextSetting
         label="Temperature"
@@ -118,7 +130,7 @@ function GeneralFields({ settings }: { settings: Settings }): ReactNode {
         value={settings.temperature?.toString()}
         onSave={(typed) => changeSettings(() => ({ temperature: typed ? Number(typed) : undefined }))}
       />
-      <NotificationSetting isOn={settings.notifications ?? true} />
+      <ModelSettings settings={settings} />
     </>
   );
 }

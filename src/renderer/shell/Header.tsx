@@ -24,7 +24,7 @@ export function Header(): ReactNode {
   }, [title]);
 
   return (
-    <header className="header">
+    <header className="header" data-has-panel={isPanelOpen}>
       <Whereabouts />
       {title && <h1 dir="auto">{title}</h1>}
       {conversation && <ConversationSpend key={conversation.id} conversation={conversation.id} />}

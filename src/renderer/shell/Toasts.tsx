@@ -2,6 +2,7 @@ import { CircleAlert, Info } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { needsToast, useJobs } from '../compaction/jobs.ts';
 import { JobToast } from '../compaction/JobToast.tsx';
+import { useDialog } from '../dialogs.ts';
 import { ImportToast } from '../transfer/ImportToast.tsx';
 import { dismissNotice, useNotices } from '../ui/notices.ts';
 import { Toast } from '../ui/Toast.tsx';
@@ -10,8 +11,9 @@ import { Button } from '../ui/Button.tsx';
 export function Toasts(): ReactNode {
   const jobs = useJobs();
   const notices = useNotices();
+  const hasDialog = useDialog((dialog) => dialog !== null);
   return (
-    <section className="toasts" aria-label="Notifications" aria-live="polite">
+    <section className="toasts" data-is-over-dialog={hasDialog} aria-label="Notifications" aria-live="polite">
       {jobs.filter(needsToast).map((job) => (
         <JobToast key={job.id} job={job} />
       ))}

@@ -1,6 +1,7 @@
 import { Ellipsis, Folder, FolderOpen, FolderPlus, Plus, SquarePen } from 'lucide-react';
 import { memo, type ReactNode, useState } from 'react';
 import type { ConversationRow, SidebarRow } from '../../shared/sidebar.ts';
+import { AWAITING_APPROVAL } from '../../shared/tools.ts';
 import { openConversation, routeOf, titleOf } from '../conversations/current.ts';
 import { openDialog } from '../dialogs.ts';
 import { startInProject } from '../projects/projects.ts';
@@ -99,8 +100,11 @@ function Link({ row, isCurrent, tabIndex }: { row: ConversationRow; isCurrent: b
   );
 }
 
-function markOf({ isReplying, isUnread, hasFailed }: ConversationRow, isCurrent: boolean): string | undefined {
-  if (isReplying) return 'Replying';
+function markOf(
+  { isReplying, isUnread, hasFailed, waitingFor }: ConversationRow,
+  isCurrent: boolean,
+): string | undefined {
+  if (isReplying) return waitingFor === AWAITING_APPROVAL ? 'Needs approval' : 'Replying';
   if (!isUnread || isCurrent) return undefined;
   return hasFailed ? 'Reply failed' : 'Unread';
 }

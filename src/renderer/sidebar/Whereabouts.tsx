@@ -23,12 +23,15 @@ export function Whereabouts(): ReactNode {
         <>
           <Button
             variant="ghost"
+            className="whereabouts-project"
             aria-label={`Project: ${project.name}`}
             onClick={() => openDialog({ name: 'project', project: project.id })}
           >
             <span dir="auto">{project.name}</span>
           </Button>
-          <span aria-hidden>/</span>
+          <span className="whereabouts-project" aria-hidden>
+            /
+          </span>
           {isNew && <strong>New conversation</strong>}
         </>
       )}

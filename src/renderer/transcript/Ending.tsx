@@ -28,7 +28,7 @@ export function endingOf({ isReplying, waitingFor, failure }: Conversation, last
     return waitingFor || !isVisible ? 'waiting' : null;
   }
   if (failure) return 'failed';
-  if (!last || last.status === 'streaming') return null;
+  if (!last || last.status === 'streaming' || last.status === 'deleted') return null;
   return last.kind === 'assistant' && last.status === 'done' ? null : 'unanswered';
 }
 

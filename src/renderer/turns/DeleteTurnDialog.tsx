@@ -18,7 +18,7 @@ export function DeleteTurnDialog({ conversation, entry, impact }: OpenDialog & {
         onCancel={closeDialog}
       >
         <p>
-          Your message and its replies will go, and with them {new Intl.ListFormat('en').format(parts)} that may hold
+          This deletes your message and its replies, and also {new Intl.ListFormat('en').format(parts)} that may hold
           their text.
         </p>
         {impact.checkpoints > 0 && <p className="hint">The other messages stay, and may need to be compacted again.</p>}

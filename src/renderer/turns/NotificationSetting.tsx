@@ -12,7 +12,9 @@ export function NotificationSetting({ isOn }: { isOn: boolean }): ReactNode {
         isOn={isOn}
         onToggle={() => changeSettings(() => ({ notifications: !isOn }))}
       />
-      <p className="hint">A notification names the conversation, and shows none of its text.</p>
+      <p className="hint">
+        Or when a tool needs approval. A notification names the conversation, and shows none of its text.
+      </p>
       {/* A browser asks only after a click. */}
       {isOn && permission === 'default' && (
         <Button onClick={() => void Notification.requestPermission().then(setPermission)}>Allow in this browser</Button>

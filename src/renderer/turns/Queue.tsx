@@ -28,7 +28,7 @@ export function Queue(): ReactNode {
               .filter(Boolean)
               .join(' · ')}
           </span>
-          <small>{isReplying ? 'Queued' : 'Paused'}</small>
+          {index === 0 && <small>{isReplying ? 'Queued' : 'Paused'}</small>}
           {index === 0 && !isReplying && <IconButton icon={ArrowUp} label="Resume the queue" onClick={sendNow} />}
           <IconButton
             icon={Pencil}

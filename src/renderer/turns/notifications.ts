@@ -6,17 +6,21 @@ import { notify } from '../ui/notices.ts';
 
 const TOAST_MS = 8000;
 
-/** Tells of replies that end out of sight: in a toast, or through the system when the user is in another app. */
+/** Tells of replies that end or need approval out of sight: in a toast, or through the system when the user is in another app. */
 export function followReplies(): void {
   onEngineEvent((event) => {
-    if (event.type === 'reply-ended' && useSettings.getState()?.settings.notifications !== false)
-      announce(event.conversation);
+    if (useSettings.getState()?.settings.notifications === false) return;
+    if (event.type === 'approval-asked') announce(event.conversation, 'A tool needs your approval');
+    if (event.type === 'reply-ended')
+      announce(
+        event.conversation,
+        event.conversation.failure ? 'The reply needs your attention' : 'The reply is ready',
+      );
   });
 }
 
-function announce(conversation: Conversation): void {
-  const { id, failure } = conversation;
-  const outcome = failure ? 'The reply needs your attention' : 'The reply is ready';
+function announce(conversation: Conversation, outcome: string): void {
+  const { id } = conversation;
   const open = (): void => openConversation(id);
   if (!document.hasFocus() && Notification.permission === 'granted') {
     // Only the title: a notification can show on a locked screen. The tag makes one of several windows' copies.

@@ -79,7 +79,7 @@ export class Hooks {
     if (problem) note(`${problem.message} (${clip(problem.detail ?? '', MESSAGE_LENGTH)})`);
     const matching = hooks.filter((hook) => hook.event === event && hook.triggers.includes(trigger));
     for (const hook of matching)
-      if (!hook.isTrusted) note(`${nameOf(hook)} was skipped. To run it, trust it in Settings, under Hooks.`);
+      if (!hook.isTrusted) note(`${nameOf(hook)} was skipped. To run it, trust it in Settings, under Compaction.`);
     const trusted = matching.filter((hook) => hook.isTrusted);
     if (trusted.length === 0) return undefined;
 
