@@ -45,6 +45,7 @@ test('E4: quote, fork, and delete a compacted turn after a warning, with undo', 
   await expect(screen.dialog).toContainText('1 checkpoint');
   await screen.button('Delete').click();
   await expect(transcript).not.toContainText(/Apples|compacted/);
+  await expect(screen.toasts).not.toContainText('Compacted');
   await screen.button('Undo').click();
   await expect(transcript).toContainText(/Apples.*4 messages compacted/s);
 

@@ -34,7 +34,9 @@ export class Deleting {
     const { store, clock } = this.#services;
     const { title } = this.#requireIdle(conversation);
     const deletion = this.#plan(conversation, entry);
-    // Its request holds the text, and so would its result.
+    // A job that has ended would offer to undo or apply what is about to go.
+    this.#jobs.dismiss(conversation);
+    // A running one's request holds the text, and so would its result.
     this.#jobs.cancel(conversation, new PleatError('interrupted', 'A turn was deleted'));
     const isQuotedInTitle = deletion.entries.some(
       ({ item }) => titleFrom(textOf(JSON.parse(item) as EntryItem)) === title,
@@ -57,6 +59,7 @@ export class Deleting {
     const undo = this.#undos.get(conversation);
     if (!undo) throw new PleatError('not-found', 'It is too late to undo that.');
     const { title } = this.#requireIdle(conversation);
+    this.#jobs.dismiss(conversation);
     this.#jobs.cancel(conversation, new PleatError('interrupted', 'A turn was put back'));
     store.write(() => {
       // What was compacted meanwhile never saw the turn, and would leave it out in silence.
