@@ -24,7 +24,7 @@ export function WritingFields({ settings }: { settings: Settings }): ReactNode {
           </select>
         )}
       </Field>
-      <div className="field">
+      <div>
         <Switch
           label="Check spelling"
           isOn={spellCheck}
@@ -35,7 +35,7 @@ export function WritingFields({ settings }: { settings: Settings }): ReactNode {
         </p>
       </div>
       {isDesktop && !isMac && spellCheck && (
-        <div className="field">
+        <div>
           <Switch
             label="Download dictionaries"
             isOn={downloadDictionaries}
