@@ -11,6 +11,7 @@ import { engine, isDesktop } from './engine.ts';
 import { togglePalette } from './palette/palette.ts';
 import { useSettings } from './settings/settings.ts';
 import { currentAppearance, setTheme, setZoom, stepZoom } from './shell/appearance.ts';
+import { stepRegion } from './shell/regions.ts';
 import { copyConversation } from './markdown/copying.ts';
 import { goToPrompt } from './outline/prompts.ts';
 import { stepConversation } from './sidebar/moving.ts';
@@ -101,6 +102,8 @@ const HANDLERS: Record<CommandId, Handler> = {
   'previous-prompt': inConversation(({ id }) => goToPrompt(id, 'previous')),
   'next-prompt': inConversation(({ id }) => goToPrompt(id, 'next')),
   'first-prompt': inConversation(({ id }) => goToPrompt(id, 'first')),
+  'next-region': { run: () => stepRegion(1), obstacle: whileInDialog },
+  'previous-region': { run: () => stepRegion(-1), obstacle: whileInDialog },
   'copy-conversation': inConversation(({ id }) => copyConversation(id)),
   'toggle-transcript': {
     ...inConversation(() => changeCurrent({ transcriptMode: isExpanded() ? 'placeholder' : 'expanded' })),

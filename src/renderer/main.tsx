@@ -1,4 +1,5 @@
 import './ui/theme.css';
+import './ui/forced-colors.css';
 import { createRoot } from 'react-dom/client';
 import { followAccounts } from './accounts/accounts.ts';
 import { followJobs } from './compaction/jobs.ts';
@@ -11,10 +12,13 @@ import { App } from './shell/App.tsx';
 import { followAppearance } from './shell/appearance.ts';
 import { Boundary } from './shell/Boundary.tsx';
 import { followHost } from './shell/host.ts';
+import { rescueFocus } from './shell/regions.ts';
 import { followList } from './sidebar/list.ts';
+import { followWidth } from './sidebar/view.ts';
 import { prefetchTranscript } from './transcript/pages.ts';
 import { followBackups } from './transfer/backups.ts';
 import { followReplies } from './turns/notifications.ts';
+import { announceTurns } from './turns/progress.ts';
 
 // Everything that the first screen needs is asked for at once, the transcript first, before React starts.
 useCurrent.subscribe(({ id }, before) => id !== before.id && prefetchCurrent());
@@ -24,6 +28,7 @@ shieldInputMethods();
 followDrafts();
 followDraftFiles();
 followList();
+followWidth();
 followJobs();
 followAccounts();
 followAppearance();
@@ -31,6 +36,8 @@ followSettings();
 followBackups();
 followReplies();
 followHost();
+announceTurns();
+rescueFocus();
 
 createRoot(document.getElementById('root') as HTMLElement).render(
   <Boundary subject="This window">

@@ -72,6 +72,8 @@ export const COMMANDS = {
   'previous-prompt': { label: 'Previous prompt', menu: 'View', shortcut: 'CmdOrCtrl+[' },
   'next-prompt': { label: 'Next prompt', menu: 'View', shortcut: 'CmdOrCtrl+]' },
   'first-prompt': { label: 'Go to the start', menu: 'View', slash: 'top' },
+  'next-region': { label: 'Next part of the window', menu: 'View', shortcut: 'F6' },
+  'previous-region': { label: 'Previous part of the window', menu: 'View', shortcut: 'Shift+F6' },
   'toggle-transcript': {
     label: 'Show compacted messages',
     menu: 'View',

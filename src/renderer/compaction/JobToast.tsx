@@ -49,6 +49,8 @@ export function JobToast({ job }: { job: Job }): ReactNode {
       onDismiss={status === 'running' ? undefined : () => act('dismiss', conversation)}
       onPointerEnter={() => setHeld(true)}
       onPointerLeave={() => setHeld(false)}
+      onFocus={() => setHeld(true)}
+      onBlur={() => setHeld(false)}
     >
       <p className="job-headline">
         <strong>{headlineOf(job)}</strong>

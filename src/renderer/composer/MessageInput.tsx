@@ -69,7 +69,7 @@ export function MessageInput(): ReactNode {
         onPaste={attachPasted}
       />
       {chosen && (
-        <div id={LIST_ID} className="popup suggestions" role="listbox" aria-label="Commands">
+        <div id={LIST_ID} className="popup suggestions" role="listbox" aria-label="Commands" tabIndex={0}>
           {suggestions.map(({ id, word, label }, position) => (
             <div
               key={id}

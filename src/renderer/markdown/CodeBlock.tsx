@@ -17,7 +17,7 @@ export function CodeBlock({ code, language, isStreaming }: Props): ReactNode {
         <span>{language || 'text'}</span>
         <CopyButton text={code} label="Copy code" />
       </div>
-      <pre>
+      <pre tabIndex={0}>
         <code>
           {stretches.map((stretch, index) => (
             <Coloured key={index} stretch={stretch} />

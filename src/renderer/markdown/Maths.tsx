@@ -24,6 +24,7 @@ export function Maths({ tex, source, isDisplay }: Props): ReactNode {
       key={source}
       ref={ref}
       className={isDisplay ? 'maths maths-display' : 'maths'}
+      tabIndex={isDisplay ? 0 : undefined}
       data-markdown={source}
       dir="ltr"
     >

@@ -124,7 +124,7 @@ function renderTable({ raw, header, rows }: Tokens.Table, inside: (tokens: Token
   );
   return (
     <div className="markdown-table">
-      <div>
+      <div tabIndex={0}>
         <table>
           <thead>{renderRow(header, 0)}</thead>
           <tbody>{rows.map(renderRow)}</tbody>

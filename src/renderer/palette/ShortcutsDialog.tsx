@@ -27,10 +27,15 @@ export function ShortcutsDialog(): ReactNode {
       ['Slash commands', '/'],
       ['Complete a command', 'Tab'],
     ],
+    Reading: [
+      ['Previous or next message', 'Alt+Up', 'Alt+Down'],
+      ['Actions of a message', 'Tab'],
+    ],
     'Lists and dialogs': [
       ['Move', 'Up', 'Down'],
       ['Move further', 'PageUp', 'PageDown'],
       ['Choose', 'Enter'],
+      ['Menu of a sidebar row', 'Shift+F10'],
       ['Close', 'Escape'],
     ],
   };

@@ -26,3 +26,16 @@ export function setProjectOpen(project: string, isOpen: boolean): void {
   const others = useView.getState().closedProjects.filter((id) => id !== project);
   useView.setState({ closedProjects: isOpen ? others : [...others, project] });
 }
+
+/** Zoomed far in, the window has room for one column, so the sidebar steps aside until it is asked for. */
+export function followWidth(): void {
+  const narrow = matchMedia('(width < 560px)');
+  let hasSteppedAside = false;
+  const adapt = (): void => {
+    const { isShown } = useView.getState();
+    useView.setState({ isShown: !narrow.matches && (isShown || hasSteppedAside) });
+    hasSteppedAside = narrow.matches && isShown;
+  };
+  narrow.addEventListener('change', adapt);
+  if (narrow.matches) adapt();
+}

@@ -12,6 +12,7 @@ import { pagesOf, showPages } from './pages.ts';
 import { revealCited, useRevealed } from './reveal.ts';
 import { keyOf } from './rows.ts';
 import { Scrolling } from './scrolling.ts';
+import { stepThroughRows } from './stepping.ts';
 import { QuoteSelection } from '../turns/QuoteSelection.tsx';
 import { Day } from './Times.tsx';
 import './transcript.css';
@@ -27,7 +28,6 @@ export function Transcript({ conversation }: Props): ReactNode {
   const [pages] = useState(() => pagesOf(conversation.id));
   const { page, problem } = useStore(pages.store);
   const [isAway, setIsAway] = useState(false);
-  const [hasReplied, setHasReplied] = useState(false);
   const scroller = useRef<HTMLDivElement>(null);
   const scrolling = useRef<Scrolling>(null);
 
@@ -56,8 +56,6 @@ export function Transcript({ conversation }: Props): ReactNode {
     };
   }, [pages, revealed, hasRevealedRow]);
 
-  if (conversation.isReplying && !hasReplied) setHasReplied(true);
-
   const lastEntry = page?.hasNewer ? undefined : page?.rows.findLast((row) => row.kind !== 'checkpoint');
   const ending = page && !page.hasNewer ? endingOf(conversation, lastEntry) : null;
 
@@ -73,7 +71,7 @@ export function Transcript({ conversation }: Props): ReactNode {
 
   return (
     <div className="transcript">
-      {/* A live log would read out every token and every page that loads, so the line below speaks for it. */}
+      {/* A live log would read out every token and every page that loads, so `announceTurns` speaks for it. */}
       <div
         ref={scroller}
         className="transcript-scroller"
@@ -81,6 +79,7 @@ export function Transcript({ conversation }: Props): ReactNode {
         aria-label="Transcript"
         aria-live="off"
         tabIndex={0}
+        onKeyDown={stepThroughRows}
       >
         <div className="transcript-column">
           <JumpToEntry value={jumpToEntry}>
@@ -108,9 +107,6 @@ export function Transcript({ conversation }: Props): ReactNode {
           </JumpToEntry>
           {ending && <Ending ending={ending} conversation={conversation} />}
         </div>
-      </div>
-      <div className="visually-hidden" aria-live="polite">
-        {conversation.isReplying ? 'Replying' : hasReplied && 'The reply has ended'}
       </div>
       <QuoteSelection />
       <div className="transcript-overlay">

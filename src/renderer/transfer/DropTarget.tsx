@@ -56,7 +56,7 @@ export function DropTarget(): ReactNode {
 
   return (
     drag && (
-      <div className="drop-target">
+      <div className="drop-target" role="region" aria-label="Drop files">
         {drag.targets.map((target) => {
           const { Icon, hint } = TARGETS[target];
           return (

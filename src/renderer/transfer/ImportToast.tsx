@@ -23,6 +23,7 @@ export function ImportToast(): ReactNode {
           {Math.floor(state.fraction * 100)}%
         </span>
       </p>
+      <span className="visually-hidden">{`${Math.floor(state.fraction * 4) * 25} percent done`}</span>
       <progress className="import-progress" aria-label="Import progress" value={state.fraction} />
       <p className="job-state import-state" aria-live="off">
         {(state.type === 'progress' && describe(state)) || state.file || 'Looking through the files'}

@@ -13,7 +13,7 @@ export interface MenuItem {
 export function Menu({ label, items, anchor, onClose }: PopupProps & { label: string; items: MenuItem[] }): ReactNode {
   return (
     <Base.Root open onOpenChange={onClose}>
-      <Base.Portal>
+      <Base.Portal role="region" aria-label="Open menu">
         <Base.Positioner anchor={anchor} align="end" sideOffset={4}>
           <Base.Popup className="popup" aria-label={label} finalFocus={() => anchor}>
             {items.map((item) => (

@@ -9,6 +9,8 @@ export interface Notice {
 }
 
 const NOTICE_MS = 4000;
+/** Long enough to hear the line and reach its button by keyboard. */
+const ACTION_MS = 10_000;
 
 export const useNotices = create<Notice[]>(() => []);
 
@@ -19,10 +21,10 @@ export function report(error: unknown): void {
 }
 
 /** Shows a line for a few seconds. */
-export function notify(text: string, { action, ms = NOTICE_MS }: Pick<Notice, 'action'> & { ms?: number } = {}): void {
+export function notify(text: string, { action, ms }: Pick<Notice, 'action'> & { ms?: number } = {}): void {
   const notice = { text, action, isError: false };
   show(notice);
-  setTimeout(() => dismissNotice(notice), ms);
+  setTimeout(() => dismissNotice(notice), ms ?? (action ? ACTION_MS : NOTICE_MS));
 }
 
 export function dismissNotice(notice: Notice): void {
