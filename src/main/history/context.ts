@@ -63,8 +63,7 @@ export function buildContext<E extends EntryHead>(input: ContextInput<E>): Built
   for (const [index, entry] of entries.entries()) {
     // Nothing may come between the items of one response, or between calls and their outputs.
     const startsResponse = entry.kind !== 'output' && ['user', 'output'].includes(entries[index - 1]?.kind ?? 'user');
-    if (entry.kind === 'user') supply(entry.id, entry.createdAt);
-    else if (startsResponse) supply(entry.id);
+    if (entry.kind === 'user' || startsResponse) supply(entry.id, entry.createdAt);
     parts.push({ source: 'entry', entry, tokens: entry.tokens });
     if (entry.kind === 'call' && entry.callId && !answered.has(entry.callId)) {
       parts.push(itemPart('repair', toolOutput(entry.callId, NO_OUTPUT)));
