@@ -18,6 +18,7 @@ export class Upkeep {
     let seen = store.dataVersion();
     this.#watch = setInterval(() => {
       settings.read();
+      if (store.sql.isLogOwed) this.purge();
       const version = store.dataVersion();
       if (version !== seen) events.publish({ type: 'reset' });
       seen = version;

@@ -16,8 +16,8 @@ async function connect(options: RigOptions = {}) {
   const realFetch = fetch;
   const spy = vi.spyOn(globalThis, 'fetch').mockImplementation(async (url, init) => {
     const response = await realFetch(url, init);
-    if (typeof init?.body !== 'string') return response;
-    const isSummary = init.body.includes('Write a handoff summary');
+    if (!(init?.body instanceof Blob)) return response;
+    const isSummary = (await init.body.text()).includes('Write a handoff summary');
     const kind = response.url.endsWith('/compact') ? 'v1' : isSummary ? 'summary' : 'turn';
     exchanges.push(`${kind} ${response.status}`);
     return response;

@@ -3,6 +3,8 @@ import type { ResponseCompactParams, ResponseCreateParamsStreaming } from 'opena
 import { PleatError, hasCode } from '../../shared/errors.ts';
 import type { PlanLimit } from '../../shared/models.ts';
 import { unlessAborted } from '../abort.ts';
+import { mapInSlices } from '../pace.ts';
+import { encodeBody } from './body.ts';
 import { compressing } from './compress.ts';
 import type { Credential } from './credential.ts';
 import { type Failure, ProviderError, cutShort, refusal, unreachable } from './errors.ts';
@@ -16,6 +18,7 @@ const SILENCE_LIMIT_MS = 10 * 60_000;
 /** The Codex backend lists the models that this version of its own client could use. */
 const CODEX_PROTOCOL_VERSION = '0.177.4';
 const TURN_STATE = 'x-codex-turn-state';
+const JSON_BODY = { 'content-type': 'application/json' };
 
 type LimitsListener = (account: string, limits: PlanLimit[]) => void;
 
@@ -50,7 +53,8 @@ export class Provider {
       const sent = credential.kind === 'codex' ? this.#turnStates.get(turn) : undefined;
       const { data: events, response } = await client.responses
         .create(body as unknown as ResponseCreateParamsStreaming, {
-          headers: { ...headers, [TURN_STATE]: sent },
+          body: await encodeBody(body, signal),
+          headers: { ...headers, ...JSON_BODY, [TURN_STATE]: sent },
           signal,
         })
         .withResponse();
@@ -64,10 +68,11 @@ export class Provider {
     return this.#call(credential, signal, async ({ client, signal }) => {
       const reply: { output?: unknown; usage?: unknown } | null = await client.responses.compact(
         body as unknown as ResponseCompactParams,
-        { headers, signal },
+        { body: await encodeBody(body, signal), headers: { ...headers, ...JSON_BODY }, signal },
       );
       const output: unknown[] = Array.isArray(reply?.output) ? reply.output : [];
-      return { items: output.flatMap((raw) => parseItem(raw) ?? []), usage: parseUsage(reply?.usage) };
+      const items = await mapInSlices(output, parseItem, signal);
+      return { items: items.filter((item) => item !== undefined), usage: parseUsage(reply?.usage) };
     });
   }
 

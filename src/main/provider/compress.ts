@@ -8,14 +8,13 @@ const SLICE_BYTES = 256 * 1024;
 /** The library has one stream for the whole process, so bodies take turns. */
 let queue: Promise<unknown> = Promise.resolve();
 
-async function compress(text: string): Promise<Buffer<ArrayBuffer>> {
+async function compress(plain: Blob): Promise<Buffer<ArrayBuffer>> {
   const zstd = await (await import('@hpcc-js/wasm-zstd')).Zstd.load();
-  const bytes = Buffer.from(text);
   const parts: Uint8Array[] = [];
   zstd.reset();
-  for (let start = 0; start < bytes.length; start += SLICE_BYTES) {
+  for (let start = 0; start < plain.size; start += SLICE_BYTES) {
     await setImmediate();
-    parts.push(zstd.compressChunk(bytes.subarray(start, start + SLICE_BYTES)));
+    parts.push(zstd.compressChunk(new Uint8Array(await plain.slice(start, start + SLICE_BYTES).arrayBuffer())));
   }
   return Buffer.concat([...parts, zstd.compressEnd()]);
 }
@@ -23,9 +22,9 @@ async function compress(text: string): Promise<Buffer<ArrayBuffer>> {
 /** A fetch that sends large bodies as zstd. */
 export function compressing(fetcher: typeof fetch): typeof fetch {
   return async (url, init) => {
-    const text = init?.body;
-    if (typeof text !== 'string' || Buffer.byteLength(text) <= LARGEST_PLAIN_BYTES) return fetcher(url, init);
-    const body = queue.then(() => compress(text));
+    const plain = init?.body;
+    if (!(plain instanceof Blob) || plain.size <= LARGEST_PLAIN_BYTES) return fetcher(url, init);
+    const body = queue.then(() => compress(plain));
     queue = body.then(
       () => {},
       () => {},

@@ -28,7 +28,7 @@ const inputContent = z.union([
  * later cut may take away.
  */
 const ITEM_SCHEMAS: Record<string, z.ZodType<Item>> = {
-  message: z.union([
+  message: z.discriminatedUnion('role', [
     z.object({
       type: z.literal('message'),
       role: z.literal('assistant'),
@@ -61,9 +61,11 @@ const ITEM_SCHEMAS: Record<string, z.ZodType<Item>> = {
   }),
 };
 
+const typed = z.object({ type: z.string() });
+
 /** Undefined for a type of item that Pleat has no use for. */
 export function parseItem(raw: unknown): Item | undefined {
-  const type = z.object({ type: z.string() }).safeParse(raw).data?.type ?? '';
+  const type = typed.safeParse(raw).data?.type ?? '';
   if (!Object.hasOwn(ITEM_SCHEMAS, type)) return undefined;
   const item = ITEM_SCHEMAS[type]?.safeParse(raw).data;
   if (!item) throw new PleatError('invalid-result', `The server sent a malformed ${type} item. Try again.`);

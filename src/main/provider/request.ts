@@ -22,7 +22,7 @@ export interface RequestOptions extends Pick<Settings, 'verbosity' | 'serviceTie
 }
 
 export interface Request {
-  body: Record<string, unknown>;
+  body: Record<string, unknown> & { input: readonly object[] };
   headers: Record<string, string>;
   /** The window of a local model, which input and output share. */
   sharedWindow?: number;

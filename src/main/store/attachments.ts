@@ -1,5 +1,7 @@
 import { createHash } from 'node:crypto';
 import { isImage } from '../../shared/attachments.ts';
+import { PleatError } from '../../shared/errors.ts';
+import { mapInSlices } from '../pace.ts';
 import {
   type AttachmentPart,
   type InputMessage,
@@ -22,7 +24,7 @@ export class Attachments {
 
   /** Returns its id. It is kept while a conversation uses it. */
   put(bytes: Uint8Array, now: number, id = idOf(bytes)): string {
-    if (!this.#sql.value('SELECT 1 FROM attachment WHERE id = ?', id)) {
+    if (!this.#has(id)) {
       this.#sql.run('INSERT OR IGNORE INTO attachment (id, created_at, bytes) VALUES (?, ?, ?)', id, now, bytes);
     }
     return id;
@@ -49,10 +51,10 @@ export class Attachments {
   }
 
   /** V1 returns the messages that it keeps, files and all. Those become references again. */
-  fromWire(items: readonly Item[], sent: readonly Item[]): Item[] {
+  fromWire(items: readonly Item[], sent: readonly Item[]): Promise<Item[]> {
     const known = new Map(sent.flatMap(attachmentsOf).map((part) => [(part.scaled ?? part).id, part]));
     const documents = new Map(sent.flatMap(attachmentsOf).map((part) => [describeAttachment(part), part]));
-    return items.map((item) => {
+    return mapInSlices(items, (item) => {
       if (item.type !== 'message' || item.role === 'assistant') return item;
       const content = item.content.map((part) => {
         if (part.type === 'input_text') return documents.get(part.text) ?? part;
@@ -65,8 +67,21 @@ export class Attachments {
 
   #fillIn(part: AttachmentPart): InputMessage['content'][number] {
     const { id, mime } = part.scaled ? { ...part.scaled, mime: 'image/jpeg' } : part;
-    const bytes = isImage(part) && this.read(id);
-    if (!bytes) return { type: 'input_text', text: describeAttachment(part) };
-    return { type: 'input_image', image_url: `data:${mime};base64,${bytes.toString('base64')}`, detail: 'auto' };
+    if (!isImage(part) || !this.#has(id)) return { type: 'input_text', text: describeAttachment(part) };
+    const read = (): Buffer | undefined => this.read(id);
+    return {
+      type: 'input_image',
+      // Read as the body is encoded, which is done in slices.
+      get image_url() {
+        const bytes = read();
+        if (!bytes) throw new PleatError('conflict', 'An image was deleted while it was being sent.');
+        return `data:${mime};base64,${bytes.toString('base64')}`;
+      },
+      detail: 'auto',
+    };
+  }
+
+  #has(id: string | null): boolean {
+    return !!this.#sql.value('SELECT 1 FROM attachment WHERE id = ?', id);
   }
 }

@@ -127,17 +127,16 @@ export class Branches {
   moveHead(conversation: string, entry: number): void {
     this.#sql.write(() => {
       // Climb until the old branch is met, and leave what the two share as it is.
-      const spans: { segment: number; firstDepth: number; lastDepth: number }[] = [];
-      for (let place = this.place(entry); place;) {
-        const segment = this.#sql.get<{ parent: number | null; firstDepth: number; isCurrent: number }>(
-          `SELECT parent, first_depth AS firstDepth, EXISTS (SELECT 1 FROM span WHERE segment = id) AS isCurrent
-           FROM segment WHERE id = ?`,
-          place.segment,
-        );
-        if (!segment) break;
-        spans.push({ segment: place.segment, firstDepth: segment.firstDepth, lastDepth: place.depth });
-        place = segment.isCurrent ? undefined : this.place(segment.parent);
-      }
+      const spans = this.#sql.all<{ segment: number; firstDepth: number; lastDepth: number }>(
+        `WITH RECURSIVE climb (segment, firstDepth, lastDepth, above) AS (
+           SELECT NULL, NULL, NULL, ?
+           UNION ALL SELECT segment.id, first_depth, depth,
+               iif(EXISTS (SELECT 1 FROM span WHERE span.segment = segment.id), NULL, segment.parent)
+             FROM climb CROSS JOIN entry INDEXED BY entry_place ON entry.id = above
+             CROSS JOIN segment ON segment.id = entry.segment)
+         SELECT segment, firstDepth, lastDepth FROM climb WHERE segment IS NOT NULL ORDER BY lastDepth DESC`,
+        entry,
+      );
       this.#sql.run(
         'DELETE FROM span WHERE conversation = ? AND last_depth >= ?',
         conversation,
@@ -179,10 +178,13 @@ export class Branches {
 
   /** The segments that hold the entry and what descends from it, each with the first depth that does. */
   segmentsBelow(conversation: string, entry: number): Map<number, number> {
+    // A child is added after its parent, so no fork from an older entry can be below this one.
     const forks = this.#sql.all<{ id: number; from: number; depth: number }>(
-      `SELECT segment.id, entry.segment AS "from", entry.depth FROM segment JOIN entry ON entry.id = segment.parent
-       WHERE conversation = ? ORDER BY segment.id`,
+      `SELECT segment.id, entry.segment AS "from", entry.depth
+       FROM segment CROSS JOIN entry INDEXED BY entry_place ON entry.id = segment.parent
+       WHERE conversation = ? AND segment.parent >= ? ORDER BY segment.parent`,
       conversation,
+      entry,
     );
     const top = this.place(entry);
     const below = new Map<number, number>(top ? [[top.segment, top.depth]] : []);
@@ -192,9 +194,10 @@ export class Branches {
 
   /** The entry added last at or below this one: where the user left that branch. */
   newestLeaf(conversation: string, entry: number): number {
-    const below = this.segmentsBelow(conversation, entry);
-    const tipOf = (segment: number): number =>
-      this.#sql.value('SELECT id FROM entry WHERE segment = ? ORDER BY depth DESC LIMIT 1', segment) ?? entry;
-    return [...below.keys()].reduce((newest, segment) => Math.max(newest, tipOf(segment)), entry);
+    const newest = this.#sql.value<number | null>(
+      'SELECT max((SELECT id FROM entry WHERE segment = value ORDER BY depth DESC LIMIT 1)) FROM json_each(?)',
+      JSON.stringify([...this.segmentsBelow(conversation, entry).keys()]),
+    );
+    return newest ?? entry;
   }
 }

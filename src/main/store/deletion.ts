@@ -16,6 +16,7 @@ type EntryRow = Row & { id: number; segment: number; depth: number; tokens: numb
 export interface Deletion {
   entries: EntryRow[];
   recallResults: EntryRow[];
+  /** These are large, so a plan only names them. They are whole once it is applied. */
   checkpoints: (Row & { id: number; state: string })[];
   pins: Row[];
   attachments: Row[];
@@ -30,26 +31,23 @@ export function planDeletion(store: Store, conversation: string, start: Place): 
   const isBelow = descentFrom(store, conversation, start.id);
 
   // A result names an entry by number, which another version of the reply may give to another entry.
-  const quotable = entries.map(({ id, depth }) => ({
-    number: depth + 1,
-    isAbove: descentFrom(store, conversation, id),
-  }));
   const quotesIt = (row: EntryRow): boolean =>
     !!parseSources((itemOf(row) as ToolOutput).output)?.some(({ entry }) =>
-      quotable.some(({ number, isAbove }) => number === entry && isAbove(row)),
+      entries.some(({ id, depth }) => depth + 1 === entry && descentFrom(store, conversation, id)(row)),
     );
   const recallResults = sql
     .all<EntryRow>(
       `SELECT entry.* FROM segment CROSS JOIN entry INDEXED BY entry_output ON entry.segment = segment.id
-       WHERE conversation = ? AND kind = 'output'`,
+       WHERE conversation = ? AND kind = 'output' AND entry.id > ?`,
       conversation,
+      start.id,
     )
     .filter((row) => isBelow(row) && !ids.has(row.id) && quotesIt(row));
 
   // Each checkpoint is made from the one before, so all that follow hold the text. A fresh start holds nothing.
   const checkpoints = sql
     .all<Deletion['checkpoints'][number] & { segment: number; depth: number }>(
-      `SELECT * FROM checkpoint WHERE conversation = ? AND depth >= ? AND strategy != 'fresh'`,
+      `SELECT id, state, segment, depth FROM checkpoint WHERE conversation = ? AND depth >= ? AND strategy != 'fresh'`,
       conversation,
       start.depth,
     )
@@ -112,7 +110,10 @@ export function applyDeletion(store: Store, conversation: string, deletion: Dele
     for (const row of deletion.recallResults) {
       sql.run('UPDATE entry SET item = ? WHERE id = ?', JSON.stringify({ ...itemOf(row), output: REDACTED }), row.id);
     }
-    for (const { id } of deletion.checkpoints) store.checkpoints.remove(id);
+    for (const row of deletion.checkpoints) {
+      Object.assign(row, sql.get<Row>('SELECT * FROM checkpoint WHERE id = ?', row.id));
+      store.checkpoints.remove(row.id);
+    }
     for (const { id } of deletion.pins) sql.run('DELETE FROM pin WHERE id = ?', id);
     deletion.attachments = releaseAttachments(store, conversation, deletion);
     // Later reasoning may hold the text where nobody can read it.
@@ -125,8 +126,8 @@ function releaseAttachments({ sql }: Store, conversation: string, { entries }: D
   const ids = new Set(entries.flatMap((row) => fileIdsOf(itemOf(row))));
   return [...ids].flatMap((id) => {
     const isStillUsed = sql.value(
-      `SELECT 1 FROM segment CROSS JOIN entry ON entry.segment = segment.id
-       WHERE conversation = ? AND kind IN ('user', 'foreign') AND instr(item, ?)`,
+      `SELECT 1 FROM segment CROSS JOIN entry INDEXED BY entry_with_files ON entry.segment = segment.id
+       WHERE conversation = ? AND instr(item, '"type":"attachment"') AND instr(item, ?)`,
       conversation,
       id,
     );

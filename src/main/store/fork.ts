@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { PleatError } from '../../shared/errors.ts';
+import { mapInSlices } from '../pace.ts';
 import type { Place } from './branches.ts';
 import { toRecord } from './entries.ts';
 import type { Store } from './store.ts';
@@ -8,6 +9,8 @@ const BATCH_MS = 10;
 const PAGE_ENTRIES = 50;
 
 type Row = Record<string, unknown>;
+/** The ids of the new entries, by those of their originals. */
+type Copies = Map<number, number>;
 
 /**
  * Copies the current branch as far as `end` into a new conversation, with the options, checkpoints and pins that go
@@ -42,7 +45,7 @@ export async function forkBranch(store: Store, conversation: string, end: Place,
     updated_at: now,
   });
 
-  const copies = new Map<number, number>();
+  const copies: Copies = new Map();
   let last: Place | undefined;
   try {
     while (last?.depth !== end.depth) {
@@ -60,9 +63,10 @@ export async function forkBranch(store: Store, conversation: string, end: Place,
         }
       });
     }
+    await copyCheckpoints(store, conversation, id, copies);
     store.write(() => {
       if (last) branches.moveHead(id, last.id);
-      copyWhatHangsOn(store, conversation, id, copies);
+      copyPinsAndFloor(store, conversation, id, copies);
       sql.run(`UPDATE conversation SET state = 'listed' WHERE id = ?`, id);
     });
   } catch (error) {
@@ -72,10 +76,9 @@ export async function forkBranch(store: Store, conversation: string, end: Place,
   return id;
 }
 
-function copyWhatHangsOn(store: Store, from: string, to: string, copies: Map<number, number>): void {
-  const { checkpoints, conversations, pins } = store;
+async function copyCheckpoints({ checkpoints }: Store, from: string, to: string, copies: Copies): Promise<void> {
   const copied = new Map<number | null, number>();
-  for (const id of checkpoints.ids(from)) {
+  await mapInSlices(checkpoints.ids(from), (id) => {
     const checkpoint = checkpoints.get(id);
     const anchor = checkpoint && copies.get(checkpoint.anchor);
     if (anchor)
@@ -88,13 +91,16 @@ function copyWhatHangsOn(store: Store, from: string, to: string, copies: Map<num
           edits: copied.get(checkpoint.edits ?? null) ?? null,
         }),
       );
-  }
+  });
+}
+
+function copyPinsAndFloor({ conversations, pins }: Store, from: string, to: string, copies: Copies): void {
   for (const pin of pins.list(from)) {
     const entry = pin.entry === null ? null : copies.get(pin.entry);
     if (entry !== undefined) pins.add(to, { ...pin, entry });
   }
   const floor = conversations.reasoningFloor(from);
-  conversations.setReasoningFloor(to, [...copies].findLast(([old]) => old <= floor)?.[1] ?? 0);
+  conversations.setReasoningFloor(to, copies.get([...copies.keys()].findLast((old) => old <= floor) ?? 0) ?? 0);
 }
 
 /** Hands them to `purgeSome`: the one that failed, or at a launch, all. */

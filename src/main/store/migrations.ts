@@ -96,6 +96,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX entry_streaming ON entry (id) WHERE status = 'streaming';
 
   CREATE INDEX entry_output ON entry (segment) WHERE kind = 'output';
+  CREATE INDEX entry_with_files ON entry (segment) WHERE instr(item, '"type":"attachment"');
 
   -- What each deleted entry still adds to the totals of those after it.
   CREATE TABLE deleted_entry (

@@ -3,22 +3,35 @@ import type { Sql } from './sql.ts';
 import type { EntryItem } from '../history/items.ts';
 
 const BATCH_ENTRIES = 50;
+/** Erasing from the index costs by the word, and most of it falls due at the commit, where no clock can stop it. */
+const BATCH_CHARACTERS = 6000;
+/** Tables that grow with a conversation, and how many of their rows make a batch. */
+const BATCH_ROWS = { checkpoint: 5, usage: 1000, segment: 500 };
 
 /** Removes a batch of what was deleted, small enough not to stall anything. Returns whether there may be more. */
 export function purgeSome(sql: Sql): boolean {
   const conversation = sql.value<string>(`SELECT id FROM conversation WHERE state = 'deleted' LIMIT 1`);
-  if (conversation === undefined) return false;
+  if (conversation === undefined) {
+    if (sql.isLogOwed) sql.clearLog();
+    return false;
+  }
   const isGone = sql.write(() => {
     const entries = sql.all<{ id: number; status: string; item: string }>(
       `SELECT entry.id, status, item FROM segment CROSS JOIN entry ON entry.segment = segment.id
        WHERE conversation = ? LIMIT ${BATCH_ENTRIES}`,
       conversation,
     );
+    let characters = 0;
     for (const { id, status, item } of entries) {
       if (status !== 'streaming') removeFromIndex(sql, id, JSON.parse(item) as EntryItem);
       sql.run('DELETE FROM entry WHERE id = ?', id);
+      if ((characters += item.length) > BATCH_CHARACTERS) return false;
     }
     if (entries.length === BATCH_ENTRIES) return false;
+    for (const [table, rows] of Object.entries(BATCH_ROWS)) {
+      const batch = `SELECT id FROM ${table} WHERE conversation = ? LIMIT ${rows}`;
+      if (sql.run(`DELETE FROM ${table} WHERE id IN (${batch})`, conversation) === rows) return false;
+    }
     const attachment = sql.value<string>(
       'DELETE FROM attachment_use WHERE conversation = @conversation AND attachment = (SELECT attachment FROM attachment_use WHERE conversation = @conversation) RETURNING attachment',
       { conversation },
@@ -35,7 +48,6 @@ export function purgeSome(sql: Sql): boolean {
     sql.run('DELETE FROM conversation WHERE id = ?', conversation);
     return true;
   });
-  // The log still holds the old pages.
-  if (isGone) sql.db.pragma('wal_checkpoint(TRUNCATE)');
+  if (isGone) sql.clearLog();
   return true;
 }

@@ -2,12 +2,15 @@ import type { Database, Statement } from 'better-sqlite3';
 import { PleatError } from '../../shared/errors.ts';
 
 const PATIENCE_MS = 5000;
+const READERS_MS = 15;
 
 /** A connection that prepares each statement once. */
 export class Sql {
   readonly db: Database;
   /** While it is set, every write fails with it. */
   refusal: PleatError | null = null;
+  /** Whether `clearLog` was put off, and must be called again. */
+  isLogOwed = false;
   readonly #statements = new Map<string, Statement>();
   readonly #transaction: (work: () => unknown) => unknown;
 
@@ -54,9 +57,9 @@ export class Sql {
     this.run(`INSERT OR IGNORE INTO ${table} (${columns.join()}) VALUES (@${columns.join(', @')})`, row);
   }
 
-  /** After a deletion, the write-ahead log still holds the old pages. */
+  /** After a deletion, the write-ahead log still holds the old pages. A long reader, such as a backup, puts this off. */
   clearLog(): void {
-    this.db.pragma('wal_checkpoint(TRUNCATE)');
+    this.isLogOwed = !!this.#waitingAtMost(READERS_MS, () => this.value('PRAGMA wal_checkpoint(TRUNCATE)'));
   }
 
   /** Until it closes, this connection reads the database as it is now, whatever other processes write. */
@@ -89,8 +92,7 @@ export class Sql {
   /** SQLite's own waits grow to 100 ms, and would miss the short gaps that an import leaves. This tries each millisecond. */
   #whenFree<T>(write: () => T): T {
     const deadline = performance.now() + PATIENCE_MS;
-    this.db.exec('PRAGMA busy_timeout = 1');
-    try {
+    return this.#waitingAtMost(1, () => {
       for (;;) {
         try {
           return write();
@@ -98,6 +100,13 @@ export class Sql {
           if ((error as { code?: string }).code !== 'SQLITE_BUSY' || performance.now() > deadline) throw error;
         }
       }
+    });
+  }
+
+  #waitingAtMost<T>(ms: number, work: () => T): T {
+    this.db.exec(`PRAGMA busy_timeout = ${ms}`);
+    try {
+      return work();
     } finally {
       this.db.exec(`PRAGMA busy_timeout = ${PATIENCE_MS}`);
     }

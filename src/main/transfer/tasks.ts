@@ -1,22 +1,39 @@
 /** The work that reads a whole database, in the form that a worker runs. */
+import { createWriteStream } from 'node:fs';
+import { pipeline } from 'node:stream/promises';
 import type { Backup, BackupKind } from '../../shared/backups.ts';
 import type { ExportChoice } from '../../shared/exports.ts';
 import { stageBackup } from '../store/restore.ts';
 import { takeSnapshot } from '../store/snapshots.ts';
-import { openStore } from '../store/store.ts';
+import { type Store, openStore } from '../store/store.ts';
 import { writeExport } from './export-file.ts';
+import { exportJson } from './export-json.ts';
 
-export async function runExport(
-  { dataFolder, choice, path }: { dataFolder: string; choice: ExportChoice; path: string },
-  { signal }: { signal: AbortSignal },
-): Promise<number> {
+async function withSnapshot<T>(dataFolder: string, read: (store: Store) => Promise<T>): Promise<T> {
   const store = openStore(dataFolder, 'command');
   try {
     store.sql.holdSnapshot();
-    return await writeExport(store, choice, path, signal);
+    return await read(store);
   } finally {
     store.close();
   }
+}
+
+export function runExport(
+  { dataFolder, choice, path }: { dataFolder: string; choice: ExportChoice; path: string },
+  { signal }: { signal: AbortSignal },
+): Promise<number> {
+  return withSnapshot(dataFolder, (store) => writeExport(store, choice, path, signal));
+}
+
+/** What a hook is given: the JSON export without the attachments' bytes. */
+export function runTranscript(
+  { dataFolder, conversation, path }: { dataFolder: string; conversation: string; path: string },
+  { signal }: { signal: AbortSignal },
+): Promise<void> {
+  return withSnapshot(dataFolder, (store) =>
+    pipeline(exportJson(store, conversation, true), createWriteStream(path, { mode: 0o600 }), { signal }),
+  );
 }
 
 export function runSnapshot({ dataFolder, kind, now }: { dataFolder: string; kind: BackupKind; now: number }): Backup {

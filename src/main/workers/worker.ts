@@ -9,6 +9,7 @@ export const TASKS = {
   import: async () => (await import('../transfer/import/run.ts')).runImport,
   search: async () => (await import('../search/serve.ts')).serveSearches,
   export: async () => (await import('../transfer/tasks.ts')).runExport,
+  transcript: async () => (await import('../transfer/tasks.ts')).runTranscript,
   snapshot: async () => (await import('../transfer/tasks.ts')).runSnapshot,
   stage: async () => (await import('../transfer/tasks.ts')).runStage,
   replace: async () => (await import('../store/restore.ts')).replaceDatabase,

@@ -1,8 +1,7 @@
 import { createHash, randomUUID } from 'node:crypto';
-import { createWriteStream, rmSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { z } from 'zod';
 import type { Trigger } from '../../../shared/compaction.ts';
 import { PleatError } from '../../../shared/errors.ts';
@@ -11,7 +10,7 @@ import type { Clock } from '../../clock.ts';
 import { parseJson } from '../../settings/json.ts';
 import type { Store } from '../../store/store.ts';
 import { childEnvironment } from '../../tools/child-environment.ts';
-import { exportJson } from '../../transfer/export-json.ts';
+import { runInWorker } from '../../workers/run.ts';
 import type { EffectiveRequest } from '../effective-request.ts';
 import type { Progress } from '../order.ts';
 import { type Surroundings, runCommand } from './command.ts';
@@ -37,6 +36,7 @@ export interface Occasion {
 /** The user's commands around a compaction, and which of them are trusted. */
 export class Hooks {
   readonly #store: Store;
+  readonly #dataFolder: string;
   readonly #path: string;
   readonly #transcripts: string;
   readonly #surroundings: Surroundings;
@@ -44,6 +44,7 @@ export class Hooks {
   constructor(store: Store, clock: Clock, dataFolder: string, environment: Record<string, string | undefined>) {
     const cwd = resolve(dataFolder);
     this.#store = store;
+    this.#dataFolder = dataFolder;
     this.#path = join(cwd, 'hooks.json');
     this.#transcripts = join(cwd, 'hook-transcripts');
     this.#surroundings = { clock, cwd, env: childEnvironment(environment) };
@@ -124,7 +125,8 @@ export class Hooks {
     const path = join(this.#transcripts, `${randomUUID()}.json`);
     try {
       await mkdir(this.#transcripts, { recursive: true, mode: 0o700 });
-      await pipeline(exportJson(this.#store, conversation, true), createWriteStream(path, { mode: 0o600 }), { signal });
+      await runInWorker('transcript', { dataFolder: this.#dataFolder, conversation, path }, { signal });
+      signal.throwIfAborted();
       return await use(path);
     } catch (error) {
       if (!signal.aborted) note(`The hooks did not run, as their transcript could not be written. ${messageOf(error)}`);

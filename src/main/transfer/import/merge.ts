@@ -83,6 +83,11 @@ export class Merge {
       this.#ids.entries.set(next.source, this.#last.id);
       this.messages += this.#last.totalMessages - (parent?.totalMessages ?? 0);
     }
+    // Nobody sees a new conversation yet, so its checkpoints need not arrive together.
+    for (let next; !this.known && (next = this.#checkpoints[0]); this.#checkpoints.shift()) {
+      if (performance.now() > deadline) return false;
+      this.#addCheckpoint(this.id, next);
+    }
     return true;
   }
 
