@@ -4,8 +4,7 @@
 //   npm run bench -- import --messages 200000   one long one
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { appendFileSync, createReadStream, mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { appendFileSync, createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import Database from 'better-sqlite3';
@@ -14,22 +13,20 @@ import { openStore } from '../../src/main/store/store.ts';
 import { MB } from '../../src/main/transfer/import/limits.ts';
 import { splitObjects } from '../../src/main/transfer/import/split.ts';
 import { runInWorker } from '../../src/main/workers/run.ts';
+import { scratchFolder } from './corpus.ts';
+import { Prose } from './prose.ts';
+import { atMost, mb, ms, printTable, times } from './report.ts';
 
-const BUDGET = { peakMb: 400, ratio: 3, waitMs: 50 };
+const BUDGET = { peakBytes: 400e6, ratio: 3, waitMs: 50 };
 const { values, positionals } = parseArgs({
   options: { mb: { type: 'string', default: '500' }, messages: { type: 'string' } },
   allowPositionals: true,
 });
 
-let seed = 1;
-const random = () => (seed = (seed * 48_271) % 2_147_483_647) / 2_147_483_647;
-const letter = () => 'eeeetttaaooiinnsshhrrdlcumwfgypbvk'[Math.floor(random() * 34)];
-const vocabulary = Array.from({ length: 30_000 }, (_, rank) =>
-  Array.from({ length: 2 + Math.log10(rank + 1) + random() * 3 }, letter).join(''),
-);
-/** About `count` words, as common as Zipf's law has them. */
-const words = (count: number) =>
-  Array.from({ length: count * (0.5 + random()) }, () => vocabulary[Math.floor(30_000 ** random()) - 1]).join(' ');
+const prose = new Prose(1);
+const { random } = prose;
+/** About that many. */
+const words = (count: number) => prose.words(Math.ceil(count * (0.5 + random())));
 
 /** With the fields that a real export has around each text. */
 function conversation(length: number, replyWords: number) {
@@ -69,11 +66,11 @@ async function bare(path: string, folder: string) {
   const db = new Database(join(folder, 'bare.db'));
   db.exec('CREATE VIRTUAL TABLE texts USING fts5 (text); BEGIN');
   const insert = db.prepare('INSERT INTO texts VALUES (?)');
-  let ms = 0;
+  let total = 0;
   const timed = (work) => {
     const start = performance.now();
     work();
-    ms += performance.now() - start;
+    total += performance.now() - start;
   };
   for await (const bytes of splitObjects(createReadStream(path))) {
     const json = bytes.toString();
@@ -84,7 +81,7 @@ async function bare(path: string, folder: string) {
   }
   timed(() => db.exec('COMMIT'));
   db.close();
-  return ms;
+  return total;
 }
 
 /** Each step has a process of its own, so that the peak is that of the import alone. */
@@ -94,14 +91,9 @@ const STEPS = {
   async import(path: string, dataFolder: string) {
     const start = performance.now();
     const report = await runInWorker('import', { dataFolder, paths: [path] });
-    return { ...report, ms: performance.now() - start, peakMb: process.resourceUsage().maxRSS / 1024 };
+    return { ...report, time: performance.now() - start, peakBytes: process.resourceUsage().maxRSS * 1024 };
   },
 };
-
-function spread(times: number[]) {
-  const at = (share: number) => times.toSorted((a, b) => a - b)[Math.ceil(times.length * share) - 1].toFixed(0);
-  return `median ${at(0.5)} ms, 99% ${at(0.99)} ms, longest ${at(1)} ms`;
-}
 
 async function measure(folder: string) {
   const step = async (name: string) => {
@@ -123,28 +115,29 @@ async function measure(folder: string) {
     });
     writes.push(performance.now() - start);
   }, 250);
-  const { added, messages, skipped, ms, peakMb } = await step('import');
+  const { added, messages, skipped, time, peakBytes } = await step('import');
   clearInterval(writing);
   store.close();
 
-  console.log(`${added} conversations, ${messages} messages, ${skipped.length} skipped`);
-  console.log(`import ${(ms / 1000).toFixed(1)} s, bare ${(bareMs / 1000).toFixed(1)} s: ${(ms / bareMs).toFixed(2)}×`);
-  console.log(`peak RSS ${peakMb.toFixed(0)} MB`);
-  console.log(`${waits.length} writes waited: ${spread(waits)}`);
-  console.log(`with their own work and sync: ${spread(writes)}`);
+  if (skipped.length > 0) throw new Error(`The import skipped ${JSON.stringify(skipped)}`);
   // One conversation is held whole, so the budgets for an export do not apply to it.
-  const figures = { waitMs: Math.max(...waits), ...(!values.messages && { peakMb, ratio: ms / bareMs }) };
-  for (const [name, figure] of Object.entries(figures)) {
-    if (figure <= BUDGET[name]) continue;
-    console.error(`Over budget: ${name} should be at most ${BUDGET[name]}`);
-    process.exitCode = 1;
-  }
+  const budget = values.messages ? { ...BUDGET, peakBytes: Infinity, ratio: Infinity } : BUDGET;
+  printTable([
+    ['Conversations', 'Messages', 'Import', 'Bare', 'Ratio', 'Peak memory', 'Longest wait', 'Longest write'],
+    [
+      ...[added, messages].map((count) => count.toLocaleString('en')),
+      ...[time, bareMs].map(ms),
+      atMost(budget.ratio, time / bareMs, times),
+      atMost(budget.peakBytes, peakBytes, mb),
+      atMost(budget.waitMs, Math.max(...waits), ms),
+      ms(Math.max(...writes)),
+    ],
+  ]);
 }
 
 const [name, given] = positionals;
 if (name) {
   process.send({ result: await STEPS[name](join(given, 'conversations.json'), given) });
 } else {
-  const folder = mkdtempSync(join(tmpdir(), 'pleat-import-'));
-  await measure(folder).finally(() => rmSync(folder, { recursive: true }));
+  await measure(scratchFolder());
 }

@@ -6,6 +6,11 @@ import { join } from 'node:path';
 
 /** Each is the script of that name in this folder. It fails if it misses a budget. */
 const BENCHMARKS = {
+  length: 'Each action in conversations of 2,000 and 200,000 messages',
+  bulk: 'Full windows, and backup, export, fork, delete and import, with the longest stall of each',
+  cli: 'The command line with 10,000 conversations',
+  endurance: 'The engine’s memory over hours of turns, and its CPU time at rest',
+  billing: 'Tokens and cost of 1,000 turns, with and without compaction',
   import: 'Time, memory and the waits of other writers while a large export is imported',
   recall: 'Speed of recall, or its quality on LoCoMo files',
   search: 'Search in 200,000 messages, against a bare ranked FTS5 query',

@@ -1,9 +1,7 @@
 // Measures recall. With LoCoMo files, its quality; with none, its speed. See docs/recall.md.
 //
 //   npm run bench -- recall [--check] [FILE.json...]
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { systemClock } from '../../src/main/clock.ts';
 import { assistantMessage, inputMessage } from '../../src/main/history/items.ts';
@@ -11,11 +9,14 @@ import { rankForRecall } from '../../src/main/search/recall.ts';
 import { WEIGHTS } from '../../src/main/search/recall/rank.ts';
 import { openStore } from '../../src/main/store/store.ts';
 import { recallTool } from '../../src/main/tools/recall.ts';
+import { scratchFolder } from './corpus.ts';
+import { Prose } from './prose.ts';
+import { atMost, median, ms, printTable, timed } from './report.ts';
 
 const BUDGET_MS = 100;
 
 const { values, positionals: files } = parseArgs({ options: { check: { type: 'boolean' } }, allowPositionals: true });
-const folder = mkdtempSync(join(tmpdir(), 'pleat-recall-'));
+const folder = scratchFolder();
 const store = openStore(folder, 'host');
 const mean = (numbers: number[]) => numbers.reduce((a, b) => a + b, 0) / numbers.length;
 
@@ -79,13 +80,8 @@ function measureQuality() {
 
 /** Times the whole tool call. Words follow Zipf's law, and two other conversations of the same size grow alongside. */
 async function measureSpeed() {
-  let seed = 1;
-  const random = () => (seed = (seed * 48271) % 2147483647) / 2147483647;
-  const word = (rank: number) =>
-    ((rank * 2654435761) % 26 ** 6).toString(26).replace(/\d/g, (digit) => 'qrstuvwxyz'[digit]);
-  const vocabulary = Array.from({ length: 30_000 }, (_, rank) => word(rank + 1));
-  const words = (count: number, from = 1) =>
-    Array.from({ length: count }, () => vocabulary[Math.floor(from * (30_000 / from) ** random()) - 1]).join(' ');
+  const prose = new Prose(1);
+  const words = prose.words.bind(prose);
   const conversations = [0, 1, 2].map(() => store.conversations.create(0).id);
   store.write(() => {
     for (let index = 0; index < 20_000; index++) {
@@ -94,9 +90,9 @@ async function measureSpeed() {
     }
   });
   const kinds = {
-    'three rare words': () => words(3, 3000),
-    'six ordinary words': () => words(6, 50),
-    'twelve words, the commonest too, and a month': () => `${words(12)} in March`,
+    'Three rare words': () => words(3, 3000),
+    'Six ordinary words': () => words(6, 50),
+    'Twelve words, the commonest too, and a month': () => `${words(12)} in March`,
   };
   const tool = recallTool(store, systemClock, folder);
   const turn = {
@@ -105,26 +101,15 @@ async function measureSpeed() {
     window: 272_000,
     signal: new AbortController().signal,
   };
+  const rows = [['Query', 'Median', 'Slowest']];
   for (const [label, query] of Object.entries(kinds)) {
     const times: number[] = [];
-    for (let round = 0; round < 21; round++) {
-      const start = performance.now();
-      await tool.run({ query: query() }, turn);
-      times.push(performance.now() - start);
-    }
-    const slowest = Math.max(...times);
-    if (slowest > BUDGET_MS) process.exitCode = 1;
-    const median = times.toSorted((a, b) => a - b)[10]!;
-    console.log(
-      `${label}: median ${median.toFixed(0)} ms, slowest ${slowest.toFixed(0)} ms${slowest > BUDGET_MS ? ': too slow' : ''}`,
-    );
+    for (let round = 0; round < 21; round++) times.push(await timed(() => tool.run({ query: query() }, turn)));
+    rows.push([label, ms(median(times)), atMost(BUDGET_MS, Math.max(...times), ms)]);
   }
+  printTable(rows);
 }
 
-try {
-  if (files.length > 0) measureQuality();
-  else await measureSpeed();
-} finally {
-  store.close();
-  rmSync(folder, { recursive: true });
-}
+if (files.length > 0) measureQuality();
+else await measureSpeed();
+store.close();
