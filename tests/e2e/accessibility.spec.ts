@@ -292,7 +292,7 @@ test('the keyboard reaches everything and keeps its place, and a turn is announc
     await expect(transcript, 'the row has left the page').toBeFocused({ timeout: 100 });
   }).toPass({ intervals: [0] });
 
-  await screen.openSettings('General');
+  await screen.openSettings('Models');
   await page.getByLabel('Context window').fill('4000');
   await page.getByRole('tab', { name: 'Compaction' }).click();
   await screen.closeDialog();
