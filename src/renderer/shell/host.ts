@@ -4,7 +4,8 @@ import { useCurrent } from '../conversations/current.ts';
 import { closeDialog, useDialog } from '../dialogs.ts';
 import { isDesktop } from '../engine.ts';
 import { closePalette } from '../palette/palette.ts';
-import { quote } from '../turns/actions.ts';
+import { report } from '../ui/notices.ts';
+import { quoteSelection } from '../turns/actions.ts';
 import { useLoadFailures } from '../ui/deferred.tsx';
 import { matchesShortcut } from './shortcuts.ts';
 
@@ -26,7 +27,7 @@ function followNativeMenu(): void {
   addEventListener('message', ({ source, data }: MessageEvent<CommandMessage | QuoteMessage | MenuMessage>) => {
     if (source !== window) return;
     if (data.type === 'pleat:command') runCommand(data.command);
-    if (data.type === 'pleat:quote') quote(String(getSelection()));
+    if (data.type === 'pleat:quote') quoteSelection().catch(report);
   });
 
   let posted = '';

@@ -2,7 +2,8 @@ import { TextQuote } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { Button } from '../ui/Button.tsx';
 import { keepFocus } from '../ui/keys.ts';
-import { quote } from './actions.ts';
+import { report } from '../ui/notices.ts';
+import { quoteSelection } from './actions.ts';
 import './turns.css';
 
 /** A button that floats over text selected in the transcript. */
@@ -34,7 +35,7 @@ export function QuoteSelection(): ReactNode {
         className="quote-selection"
         style={spot}
         onMouseDown={keepFocus}
-        onClick={() => quote(getSelection()?.toString() ?? '')}
+        onClick={() => void quoteSelection().catch(report)}
       >
         <TextQuote size={14} />
         Quote

@@ -9,6 +9,15 @@ export function quote(text: string): void {
   insertIntoDraft(`${text.trim().replace(/^/gm, '> ')}\n\n`);
 }
 
+/** Reads the selection as a copy does: as Markdown, and without the footers that it may run over. */
+export async function quoteSelection(): Promise<void> {
+  const selection = getSelection();
+  if (!selection?.rangeCount) return;
+  const [range, text] = [selection.getRangeAt(0).cloneRange(), selection.toString()];
+  const { readSelection } = await import('../markdown/selection.ts');
+  quote(readSelection(range)?.markdown ?? text);
+}
+
 export async function fork(conversation: string, entry?: number): Promise<void> {
   openConversation(await engine.turns.fork({ conversation, entry }));
 }
