@@ -89,8 +89,19 @@ class Talk {
     const attempt = attempts.start(this.id, { ...common, ...cause, window: previous, startedAt: this.#time });
     const id = checkpoints.add(this.id, {
       ...common,
-      ...{ anchor: anchor.id, previous, windowNumber, items, tokensAfter, createdAt: this.#time, state: 'applied' },
-      ...{ identity: null, madeBy: null, inputHash: '', isMidTurn: false, textOffset: 0, cuts: {} },
+      anchor: anchor.id,
+      previous,
+      windowNumber,
+      items,
+      tokensAfter,
+      createdAt: this.#time,
+      state: 'applied',
+      identity: null,
+      madeBy: null,
+      inputHash: '',
+      isMidTurn: false,
+      textOffset: 0,
+      cuts: {},
     });
     attempts.setResult(attempt, { checkpoint: id, freedTokens: tokensBefore - tokensAfter, retainedImages: 0 });
     attempts.finish(attempt, 'completed', this.#time + 20_000, null);
