@@ -4,7 +4,8 @@ import { type Checkpoint, addCuts } from '../history/checkpoints.ts';
 import type { Item } from '../history/items.ts';
 import { isRealUserMessage } from '../history/notes.ts';
 import { countShortened, retainUserMessages, trimRetained } from '../history/retention.ts';
-import { countItems } from '../history/tokens.ts';
+import { countItem, countItems } from '../history/tokens.ts';
+import { mapInSlices } from '../pace.ts';
 import { IN_STREAM_THRESHOLD, type Purpose, buildRequest } from '../provider/request.ts';
 import { withRetries } from '../provider/retries.ts';
 import type { Result } from '../provider/stream.ts';
@@ -129,6 +130,7 @@ async function send(work: Work, purpose: Purpose, input: readonly Item[], window
   const { provider, clock, store } = services;
   const { signal } = progress;
   const { credential } = route.via.access;
+  const inputTokens = (await mapInSlices(input, countItem, signal)).reduce((sum, tokens) => sum + tokens, 0);
   const request = buildRequest({
     kind: credential.kind,
     options: route.via.options,
@@ -145,7 +147,7 @@ async function send(work: Work, purpose: Purpose, input: readonly Item[], window
   };
   const onRetry = (): void => progress.report({ phase: 'retrying' });
   const { items, usage, cutOff } = await withRetries(ask, { clock, signal, budget: order.budget, onRetry });
-  const estimate = overheadTokens(route.via.options) + countItems(input) + (usage?.outputTokens ?? 0);
+  const estimate = overheadTokens(route.via.options) + inputTokens + (usage?.outputTokens ?? 0);
   recordUsage(services, route.via, usage, { purpose: 'compaction', attempt, estimate });
   if (cutOff) throw cutOff;
   return store.attachments.fromWire(items, input);

@@ -111,8 +111,10 @@ export function applyDeletion(store: Store, conversation: string, deletion: Dele
       sql.run('UPDATE entry SET item = ? WHERE id = ?', JSON.stringify({ ...itemOf(row), output: REDACTED }), row.id);
     }
     for (const row of deletion.checkpoints) {
-      Object.assign(row, sql.get<Row>('SELECT * FROM checkpoint WHERE id = ?', row.id));
-      store.checkpoints.remove(row.id);
+      // Held as bytes, since decoding the items of a hundred checkpoints takes longer than deleting them.
+      const items = sql.value('SELECT CAST(items AS BLOB) FROM checkpoint WHERE id = ?', row.id);
+      sql.run(`UPDATE checkpoint SET items = '' WHERE id = ?`, row.id);
+      Object.assign(row, sql.get<Row>('DELETE FROM checkpoint WHERE id = ? RETURNING *', row.id), { items });
     }
     for (const { id } of deletion.pins) sql.run('DELETE FROM pin WHERE id = ?', id);
     deletion.attachments = releaseAttachments(store, conversation, deletion);
@@ -145,8 +147,11 @@ function releaseAttachments({ sql }: Store, conversation: string, { entries }: D
 export function undoDeletion(store: Store, conversation: string, deletion: Deletion): void {
   const { sql } = store;
   store.write(() => {
-    for (const table of ['attachments', 'checkpoints', 'pins'] as const) {
-      for (const row of deletion[table]) sql.insertRow(table.slice(0, -1), row);
+    for (const row of deletion.attachments) sql.insertRow('attachment', row);
+    for (const row of deletion.pins) sql.insertRow('pin', row);
+    for (const row of deletion.checkpoints) {
+      sql.insertRow('checkpoint', { ...row, items: '' });
+      sql.run('UPDATE checkpoint SET items = CAST(? AS TEXT) WHERE id = ?', row.items, row.id);
     }
     for (const row of [...deletion.entries, ...deletion.recallResults]) {
       sql.run(
