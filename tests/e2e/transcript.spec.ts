@@ -71,7 +71,7 @@ test('ORCMP-005: Compact up to here folds that prefix and no more', async ({ ple
   await rowOf(transcript, 'You said: Beta').getByRole('button', { name: 'Compact up to here' }).click();
 
   await expect(transcript).toContainText(
-    /You said: Beta4 messages compacted · \d+ → \d+ tokens · NativeWhat was keptUndo compactionGamma/,
+    /You said: Beta\$[\d.]+4 messages compacted · \d+ → \d+ tokens · NativeWhat was keptUndo compactionGamma/,
   );
   const sent = JSON.stringify(sim.of('v1')[0]!.body.input);
   expect(sent).toContain('You said: Beta');

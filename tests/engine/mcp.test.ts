@@ -166,7 +166,9 @@ test('servers that cannot start say why, follow no redirect, and hold up no late
     silent: node('process.stdin.resume()'),
     moved: { url: `http://127.0.0.1:${(redirector.address() as AddressInfo).port}/mcp` },
   });
+  const waiting = rig.next('conversation', (event) => event.conversation.waitingFor);
   await rig.api.chat.send({ conversation, text: 'Hello' });
+  await waiting;
   expect((await server('failed', 'missing')).problem?.message).toContain('was not found');
   expect((await server('failed', 'crashing')).problem?.detail).toBe('Bad token [hidden: TOKEN]');
   expect((await server('failed', 'moved')).problem?.message).toContain('redirect');
