@@ -1,10 +1,12 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { notices } from './build/notices.ts';
 
 const DEV_PORT = 5183;
 
 export default defineConfig({
   main: {
+    plugins: [notices()],
     build: {
       target: 'node20',
       minify: true,
@@ -24,6 +26,7 @@ export default defineConfig({
     },
   },
   preload: {
+    plugins: [notices()],
     build: {
       externalizeDeps: false,
       reportCompressedSize: false,
@@ -32,8 +35,8 @@ export default defineConfig({
     },
   },
   renderer: {
-    plugins: [react()],
-    worker: { format: 'es' },
+    plugins: [react(), notices()],
+    worker: { format: 'es', plugins: () => [notices()] },
     server: { port: DEV_PORT, strictPort: true, hmr: { protocol: 'ws', host: 'localhost', clientPort: DEV_PORT } },
     build: { target: 'chrome130', minify: true, reportCompressedSize: false, chunkSizeWarningLimit: 1000 },
   },

@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['tests/{unit,engine}/**/*.test.ts', 'tests/hosted/simulated.test.ts'],
+    include: ['tests/{unit,engine,formats}/**/*.test.ts', 'tests/hosted/simulated.test.ts'],
     testTimeout: 60_000,
     // No test keeps state in a module, and loading the SDK and the tokenizer once saves most of the run.
     isolate: false,

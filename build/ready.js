@@ -17,14 +17,19 @@ function run(command, args, shell = false) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-process.chdir(join(import.meta.dirname, '..'));
-
-if (changedAt('package-lock.json') > changedAt(INSTALLED)) {
+/** @type {(folder: string) => void} */
+function install(folder) {
+  const installed = join(folder, INSTALLED);
+  if (changedAt(join(folder, 'package-lock.json')) <= changedAt(installed)) return;
   console.error('Installing what Pleat needs…');
   // `npm ci` would delete the Node that is running this.
-  const verb = existsSync(INSTALLED) ? 'install --no-save' : 'ci';
-  run(`npm ${verb} --include=dev --global=false --no-audit --no-fund --loglevel=error`, [], true);
+  const verb = existsSync(installed) ? 'install --no-save' : 'ci';
+  run(`npm ${verb} --prefix ${folder} --include=dev --global=false --no-audit --no-fund --loglevel=error`, [], true);
 }
+
+process.chdir(join(import.meta.dirname, '..'));
+install('.');
+if (process.argv.includes('--packaging')) install('build/packaging');
 
 const sources = readdirSync('src', { recursive: true, encoding: 'utf8' }).map((name) => join('src', name));
 const inputs = [...sources, 'electron.vite.config.ts', 'package.json', INSTALLED];

@@ -1,4 +1,4 @@
-// `npm test`: the unit and engine tests, then the UI specs on both hosts.
+// `npm test`: the unit and engine tests, then the UI specs on both hosts. With --package, the packages' specs.
 import { spawnSync } from 'node:child_process';
 import { findElectron, hasDisplay } from '../src/main/hosts/cli/electron-binary.ts';
 import { findBrowser, findOnPath } from './browser.ts';
@@ -21,14 +21,20 @@ function obtainBrowser(): boolean {
   return false;
 }
 
-function runUiTests(): boolean {
-  if (!findElectron()) console.error('The Electron specs will be skipped. "npx install-electron" gets its binary.');
-  const needsXvfb = findElectron() && !hasDisplay() && findOnPath('xvfb-run');
-  return succeeds(`${needsXvfb ? 'xvfb-run -a -s "-screen 0 1600x1200x24" ' : ''}${PLAYWRIGHT} test`);
+function runSpecs(flags = ''): boolean {
+  const needsXvfb = !hasDisplay() && findOnPath('xvfb-run');
+  return succeeds(`${needsXvfb ? 'xvfb-run -a -s "-screen 0 1600x1200x24" ' : ''}${PLAYWRIGHT} test ${flags}`);
 }
 
-const results = [
-  succeeds('vitest run --reporter=default --reporter=json --outputFile.json=test-results/vitest.json'),
-  obtainBrowser() && runUiTests(),
-];
+function runUiTests(): boolean {
+  if (!findElectron()) console.error('The Electron specs will be skipped. "npx install-electron" gets its binary.');
+  return runSpecs();
+}
+
+const results = process.argv.includes('--package')
+  ? [runSpecs('--config build/playwright.package.ts')]
+  : [
+      succeeds('vitest run --reporter=default --reporter=json --outputFile.json=test-results/vitest.json'),
+      obtainBrowser() && runUiTests(),
+    ];
 process.exitCode = results.every(Boolean) ? 0 : 1;

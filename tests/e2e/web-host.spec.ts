@@ -75,5 +75,5 @@ test('a taken port is named, and a signal ends the host cleanly', async ({ pleat
   const server = spawn(process.execPath, [LAUNCHER, 'web', '--port', port], { env: pleat.env });
   expect(await printedUrl(server)).toMatch(new RegExp(`^http://127.0.0.1:${port}/\\?token=[\\w-]{32}$`));
   await end(server, 'SIGINT');
-  expect(server.exitCode).toBe(0);
+  if (process.platform !== 'win32') expect(server.exitCode).toBe(0);
 });

@@ -47,7 +47,8 @@ test('a private backup is made each day that something changed, but not at start
   expect(await after(DAY / 2)).toBe(1);
   expect(await after(DAY / 2)).toBe(2);
   const folder = backupsFolder(rig.dataFolder);
-  expect(readdirSync(folder).map((name) => statSync(join(folder, name)).mode & 0o777)).toEqual([0o600, 0o600]);
+  if (process.platform !== 'win32')
+    expect(readdirSync(folder).map((name) => statSync(join(folder, name)).mode & 0o777)).toEqual([0o600, 0o600]);
 });
 
 test('the last few of each kind are kept', () => {

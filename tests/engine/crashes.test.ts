@@ -11,7 +11,9 @@ async function crash(rig: Rig, conversation: string, moment: string, killWhen?: 
     stdio: 'inherit',
   });
   void killWhen?.then(() => child.kill('SIGKILL'));
-  expect((await once(child, 'exit'))[1]).toBe('SIGKILL');
+  const [code, signal] = await once(child, 'exit');
+  // On Windows, a process that kills itself just exits with 1.
+  expect(signal ?? code).toBe(process.platform === 'win32' && !killWhen ? 1 : 'SIGKILL');
   await rig.start();
   expect(rig.store.sql.value('PRAGMA integrity_check')).toBe('ok');
 }

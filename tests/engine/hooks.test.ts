@@ -61,7 +61,8 @@ test('hooks run around each strategy, with the transcript and without secrets', 
   for (const strategy of ['v1', 'summary', 'fresh']) {
     const conversation = await rig.seed(3);
     expect(await rig.compact(conversation, { strategy })).toMatchObject({ status: 'done', notes: [] });
-    const shared = { session_id: conversation, trigger: 'manual', cwd: rig.dataFolder, entries: 6, mode: 0o600 };
+    const mode = process.platform === 'win32' ? 0o666 : 0o600;
+    const shared = { session_id: conversation, trigger: 'manual', cwd: rig.dataFolder, entries: 6, mode };
     expect(calls().slice(-2)).toMatchObject([
       { ...shared, hook_event_name: 'PreCompact', checkpoints: 0, env: { HOME: '/home/me' } },
       { ...shared, hook_event_name: 'PostCompact', checkpoints: 1 },

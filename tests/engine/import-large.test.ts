@@ -79,7 +79,8 @@ test('a command’s import is hidden until whole, outlives a launch of the app, 
   expect(listed(rig)).toEqual({ Test: 2, Long: LONG });
 }, 60_000);
 
-test.each(['SIGINT', 'SIGKILL'] as const)(
+// On Windows, every signal that is sent kills outright.
+test.each<NodeJS.Signals>(process.platform === 'win32' ? ['SIGKILL'] : ['SIGINT', 'SIGKILL'])(
   'what %s leaves of a conversation is purged',
   async (signal) => {
     const rig = await startRig();
