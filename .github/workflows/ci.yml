@@ -62,7 +62,7 @@ jobs:
       # A failed test should not hide whether packaging works.
       - name: Test the packages
         if: ${{ !cancelled() }}
-        run: npm run test:package
+        run: ${{ runner.os == 'Linux' && '.ci/with-keychain.sh' || '' }} npm run test:package
       - name: Package
         if: ${{ !cancelled() }}
         run: npm run package

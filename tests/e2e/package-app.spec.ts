@@ -6,12 +6,12 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { zstdCompressSync } from 'node:zlib';
-import { chromium, expect, test } from '@playwright/test';
+import { chromium } from '@playwright/test';
 import { isolatedEnvironment } from '../../build/isolation.ts';
 import { ELECTRON_FLAGS } from '../../src/main/hosts/cli/electron-binary.ts';
 import { pdf } from '../engine/sample-files.ts';
-import { startSimulator } from '../simulator/index.ts';
 import { rollout, turn } from '../unit/formats-samples.ts';
+import { expect, test } from './fixtures.ts';
 import { end, ROOT } from './hosts/host.ts';
 import { screenOf } from './screen.ts';
 
@@ -103,18 +103,17 @@ test('the fuses are set', async () => {
   });
 });
 
-test('the app chats, reads a PDF, imports zstd, searches, and reopens its data', async () => {
+test('the app chats, reads a PDF, imports zstd, searches, and reopens its data', async ({ sim }) => {
   // The test Electron is too old for the binary that ships.
   if (testElectron)
     copyFileSync(
       join(ROOT, 'node_modules/better-sqlite3/build/Release/better_sqlite3.node'),
       find('dist/**/better-sqlite3/prebuilds/*.node'),
     );
-  const sim = await startSimulator();
-  await using _closing = { [Symbol.asyncDispose]: sim.close };
   const env = isolatedEnvironment(join(scratch, 'data'));
 
-  await using first = await launch({ ...env, OPENAI_API_KEY: sim.apiKey, OPENAI_BASE_URL: sim.apiUrl });
+  await using first = await launch(env);
+  await first.addKey(sim.apiKey, sim.apiUrl);
   await first.say('Remember: my locker is 4711.');
   const [chooser] = await Promise.all([first.page.waitForEvent('filechooser'), first.button('Attach files').click()]);
   await chooser.setFiles({ name: 'report.pdf', mimeType: 'application/pdf', buffer: pdf(['Sales rose']) });
@@ -134,6 +133,8 @@ test('the app chats, reads a PDF, imports zstd, searches, and reopens its data',
   await using second = await launch(env);
   await second.link('Remember: my locker is 4711').click();
   await expect(second.transcript).toContainText('Sales rose');
+  // Only the keychain can have kept the key.
+  if (env.PLEAT_TEST_KEYCHAIN) await second.say('What is my locker?', 'Your locker is 4711.');
   await second.button('Search').click();
   await second.page.getByRole('combobox', { name: 'Search' }).fill('cloth');
   await expect(second.dialog.getByRole('option')).toHaveText([/A fold of cloth/]);
