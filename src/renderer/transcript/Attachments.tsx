@@ -4,9 +4,11 @@ import { type Attachment, isImage } from '../../shared/attachments.ts';
 import { formatBytes } from '../../shared/format.ts';
 import { engine } from '../engine.ts';
 import { Button } from '../ui/Button.tsx';
-import { Dialog } from '../ui/Dialog.tsx';
+import { deferred } from '../ui/deferred.tsx';
 import { report } from '../ui/notices.ts';
 import './attachments.css';
+
+const Dialog = deferred(async () => (await import('../ui/Dialog.tsx')).Dialog);
 
 interface Stored {
   id: string;
