@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from 'react';
 import { CopyButton } from './CopyButton.tsx';
-import { type Stretch, useHighlight } from './highlight.ts';
-import { PlainText } from './PlainText.tsx';
+import { type Run, type Stretch, useHighlight } from './highlight.ts';
+import { PlainText, TextPiece } from './PlainText.tsx';
 
 interface Props {
   code: string;
@@ -29,8 +29,18 @@ export function CodeBlock({ code, language, isStreaming }: Props): ReactNode {
   );
 }
 
-const Coloured = memo(function Coloured({ stretch }: { stretch: Stretch }): ReactNode {
-  return stretch.runs.map(([text, color], index) =>
+/** Thousands of spans take long to style and lay out, so a long stretch pays only for the pieces on screen. */
+const Coloured = memo(function Coloured({ stretch: { pieces } }: { stretch: Stretch }): ReactNode {
+  if (pieces.length === 1) return renderRuns(pieces[0]!.runs);
+  return pieces.map(({ lines, runs }, index) => (
+    <TextPiece key={index} lines={lines}>
+      {renderRuns(runs)}
+    </TextPiece>
+  ));
+});
+
+function renderRuns(runs: Run[]): ReactNode {
+  return runs.map(([text, color], index) =>
     color ? (
       <span key={index} style={{ color }}>
         {text}
@@ -39,4 +49,4 @@ const Coloured = memo(function Coloured({ stretch }: { stretch: Stretch }): Reac
       text
     ),
   );
-});
+}

@@ -18,9 +18,17 @@ function renderPieces(pieces: string[]): ReactNode {
     const group = pieces.slice(index * size, (index + 1) * size);
     const lines = group.reduce((sum, piece) => sum + piece.split('\n').length, 0);
     return (
-      <span key={index} className="text-piece" style={{ containIntrinsicHeight: `auto ${lines}lh` }}>
+      <TextPiece key={index} lines={lines}>
         {size > 1 ? renderPieces(group) : group[0]}
-      </span>
+      </TextPiece>
     );
   });
+}
+
+export function TextPiece({ lines, children }: { lines: number; children: ReactNode }): ReactNode {
+  return (
+    <span className="text-piece" style={{ containIntrinsicHeight: `auto ${lines}lh` }}>
+      {children}
+    </span>
+  );
 }

@@ -3,6 +3,12 @@ import { useEffect, useRef, useState } from 'react';
 /** Text and its CSS colour, which is empty for the plain one. */
 export type Run = [text: string, color: string];
 
+/** Whole lines, which can be laid out on their own. */
+export interface Piece {
+  lines: number;
+  runs: Run[];
+}
+
 /** Asks for the runs of `code` from `offset`, which is at the start of a line. */
 export interface HighlightRequest {
   code: string;
@@ -15,7 +21,7 @@ export interface Stretch {
   language: string;
   /** The code from its start to the end of these lines. */
   source: string;
-  runs: Run[];
+  pieces: Piece[];
 }
 
 /** Code past this length stays plain. */
@@ -23,7 +29,7 @@ const MAX_HIGHLIGHT_LENGTH = 40_000;
 
 let worker: Worker | undefined;
 /** The worker answers in the order it was asked. */
-const waiting: ((runs: Run[]) => void)[] = [];
+const waiting: ((pieces: Piece[]) => void)[] = [];
 
 /** The coloured start of the code. While it streams, each whole line is coloured once. */
 export function useHighlight(code: string, language: string, isStreaming: boolean): Stretch[] {
@@ -38,19 +44,19 @@ export function useHighlight(code: string, language: string, isStreaming: boolea
     if (!language || isAsking.current || source.length <= (stretches.at(-1)?.source.length ?? 0)) return;
     const kept = stretches.filter((stretch) => stretch.source.endsWith('\n'));
     isAsking.current = true;
-    highlight({ code: source, language, offset: kept.at(-1)?.source.length ?? 0 }, (runs) => {
+    highlight({ code: source, language, offset: kept.at(-1)?.source.length ?? 0 }, (pieces) => {
       isAsking.current = false;
-      setKnown([...kept, { language, source, runs }]);
+      setKnown([...kept, { language, source, pieces }]);
     });
   });
   return stretches;
 }
 
-function highlight(request: HighlightRequest, onRuns: (runs: Run[]) => void): void {
+function highlight(request: HighlightRequest, onPieces: (pieces: Piece[]) => void): void {
   if (!worker) {
     worker = new Worker(new URL('./highlight.worker.ts', import.meta.url), { type: 'module' });
-    worker.addEventListener('message', ({ data }: MessageEvent<Run[]>) => waiting.shift()?.(data));
+    worker.addEventListener('message', ({ data }: MessageEvent<Piece[]>) => waiting.shift()?.(data));
   }
-  waiting.push(onRuns);
+  waiting.push(onPieces);
   worker.postMessage(request);
 }
