@@ -1,3 +1,4 @@
+import { setImmediate as nextTask } from 'node:timers/promises';
 import type { EntryStatus } from '../../shared/transcript.ts';
 import type { EffectiveRequest } from '../compaction/effective-request.ts';
 import { kindOf } from '../history/entries.ts';
@@ -54,6 +55,13 @@ export class Reply implements StreamListener {
     entry.text += text;
     this.#publishTimer ??= setTimeout(() => this.#publish(), PUBLISH_MS);
     this.#saveTimer ??= setTimeout(() => this.#saveQuietly(), SAVE_MS);
+  }
+
+  /** Lets the last words reach the windows before the entry is counted, indexed and written, which holds the thread. */
+  async onTextEnd(): Promise<void> {
+    if (!this.#publishTimer) return;
+    this.#publish();
+    await nextTask();
   }
 
   onItem(item: Item, isWhole: boolean): void {

@@ -16,6 +16,8 @@ export interface Result {
 
 export interface StreamListener {
   onText(kind: 'assistant' | 'reasoning' | 'search', text: string): void;
+  /** The text has ended. Its item follows when this resolves. */
+  onTextEnd(): Promise<void>;
   onItem(item: Item, isWhole: boolean): void;
 }
 
@@ -54,6 +56,7 @@ export async function readStream(
         listener?.onText('reasoning', event.delta);
         break;
       case 'response.output_item.done':
+        await listener?.onTextEnd();
         take(event.item);
         break;
       case 'response.completed': {
