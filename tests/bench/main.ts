@@ -14,6 +14,7 @@ const BENCHMARKS = {
   import: 'Time, memory and the waits of other writers while a large export is imported',
   recall: 'Speed of recall, or its quality on LoCoMo files',
   search: 'Search in 200,000 messages, against a bare ranked FTS5 query',
+  window: 'Start-up, every action, long tasks and memory, in the desktop app and on the web host',
 };
 
 const [name, ...rest] = process.argv.slice(2);
