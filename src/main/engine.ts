@@ -1,3 +1,4 @@
+import { explainStorage } from '../shared/errors.ts';
 import { Accounts } from './accounts/accounts.ts';
 import { readEndpoints } from './accounts/endpoints.ts';
 import { type Keychain, NO_KEYCHAIN, systemKeychain } from './accounts/keychain.ts';
@@ -15,7 +16,7 @@ import type { Services } from './services.ts';
 import { SettingsFile } from './settings/file.ts';
 import { AccountTable } from './store/accounts.ts';
 import { discardAbandoned } from './store/importing.ts';
-import { openStore } from './store/store.ts';
+import { type Store, openStore } from './store/store.ts';
 import { recallTool } from './tools/recall.ts';
 import type { Tool } from './tools/tool.ts';
 import { Imports } from './transfer/import/imports.ts';
@@ -48,6 +49,16 @@ export interface Engine {
 
 /** Takes the data folder's lock, or throws a PleatError that says why it cannot. */
 export function startEngine(options: EngineOptions): Engine {
+  const store = openStore(options.dataFolder, 'host');
+  try {
+    return assemble(store, options);
+  } catch (error) {
+    store.close();
+    throw explainStorage(error);
+  }
+}
+
+function assemble(store: Store, options: EngineOptions): Engine {
   const {
     dataFolder,
     version,
@@ -58,10 +69,9 @@ export function startEngine(options: EngineOptions): Engine {
     keychain = environment.PLEAT_KEYCHAIN === 'off' ? NO_KEYCHAIN : systemKeychain(),
     tools = [],
   } = options;
-  const store = openStore(dataFolder, 'host');
   const events = new Events();
   const settings = new SettingsFile(dataFolder, () => events.publish({ type: 'settings' }));
-  const provider = new Provider(fetch, version, (account, limits) => store.meta.set(limitsKey(account), limits));
+  const provider = new Provider(fetch, version, clock, (account, limits) => store.meta.set(limitsKey(account), limits));
   const models = new Models({
     provider,
     meta: store.meta,

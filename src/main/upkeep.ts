@@ -17,11 +17,15 @@ export class Upkeep {
     const { store, settings, events } = services;
     let seen = store.dataVersion();
     this.#watch = setInterval(() => {
-      settings.read();
-      if (store.sql.isLogOwed) this.purge();
-      const version = store.dataVersion();
-      if (version !== seen) events.publish({ type: 'reset' });
-      seen = version;
+      try {
+        settings.read();
+        if (store.sql.isLogOwed) this.purge();
+        const version = store.dataVersion();
+        if (version !== seen) events.publish({ type: 'reset' });
+        seen = version;
+      } catch {
+        // The next call meets the same fault, and has someone to tell.
+      }
     }, WATCH_MS).unref();
     this.purge();
   }

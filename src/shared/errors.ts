@@ -38,6 +38,7 @@ export type ProblemCode =
   | 'settings'
   | 'locked'
   | 'storage'
+  | 'damaged'
   | 'internal';
 
 /** The ways on that a problem can offer, with their buttons' words. */
@@ -89,7 +90,27 @@ export class PleatError extends Error {
   }
 }
 
-export function toProblem(error: unknown): Problem {
+const DATABASE_FAULTS: [RegExp, ProblemCode, string][] = [
+  [/^SQLITE_(CORRUPT|NOTADB)/, 'damaged', 'The database is damaged.'],
+  [/^SQLITE_FULL/, 'storage', 'Pleat could not save, because the disk is full. Make some room.'],
+  [/^SQLITE_READONLY/, 'storage', 'Pleat could not save, because its data folder or a file in it is read-only.'],
+  [/^SQLITE_BUSY/, 'storage', 'Pleat could not save, because another program is holding its database. Try again.'],
+  [
+    /^SQLITE_(IOERR|CANTOPEN|PERM)/,
+    'storage',
+    'Pleat could not use the disk. Check that it has room and that the data folder can be written to.',
+  ],
+];
+
+/** Puts a fault of the disk or the database file into words. Any other error comes back as it is. */
+export function explainStorage(error: unknown): unknown {
+  if (!(error instanceof Error) || !('code' in error)) return error;
+  const [, code, message = ''] = DATABASE_FAULTS.find(([pattern]) => pattern.test(String(error.code))) ?? [];
+  return code ? new PleatError(code, message, error.message) : error;
+}
+
+export function toProblem(thrown: unknown): Problem {
+  const error = explainStorage(thrown);
   if (error instanceof PleatError) {
     const { code, message, detail, choices, link } = error;
     return { code, message, detail, choices, link };

@@ -15,3 +15,28 @@ export const MAX_FILES_SHARE = 0.85;
 export const READING_LIMITS = { ms: 30_000, bytes: 1_000_000_000 };
 /** A paste past either of these becomes an attachment. */
 export const MAX_PASTE = { characters: 20_000, lines: 400 };
+
+export const MB = 1024 * 1024;
+
+/** An archive's limits count the archives inside it too. */
+export const IMPORT_LIMITS = {
+  archiveEntries: 200_000,
+  archiveBytes: 50 * 1024 * MB,
+  /** Exports inflate about tenfold. Anything may inflate to `freeBytes`. */
+  ratio: 200,
+  freeBytes: 100 * MB,
+  nesting: 3,
+  jsonDepth: 500,
+  conversationBytes: 256 * MB,
+  rolloutBytes: 1024 * MB,
+  attachmentBytes: 20 * MB,
+};
+
+/** What a model's server may send for one request. A reply's text is held to `MAX_TEXT_LENGTH`. */
+export const SERVER_LIMITS = {
+  /** One event, or a body that is not streamed. A compaction's result repeats the user's images. */
+  eventBytes: 64 * MB,
+  streamBytes: 256 * MB,
+  errorBytes: MB,
+  items: 1000,
+};

@@ -37,7 +37,8 @@ export interface EntryRow {
   /** Its place on the branch. Pages are asked for by depth. */
   depth: number;
   text: string;
-  status: EntryStatus;
+  /** `unsaved` is a reply that has ended, and that the disk has not taken yet. */
+  status: EntryStatus | 'unsaved';
   model: string | null;
   createdAt: number;
   versions: Versions | null;

@@ -10,7 +10,7 @@ import { parseArgs } from 'node:util';
 import Database from 'better-sqlite3';
 import { inputMessage } from '../../src/main/history/items.ts';
 import { openStore } from '../../src/main/store/store.ts';
-import { MB } from '../../src/main/transfer/import/limits.ts';
+import { MB } from '../../src/shared/limits.ts';
 import { splitObjects } from '../../src/main/transfer/import/split.ts';
 import { runInWorker } from '../../src/main/workers/run.ts';
 import { scratchFolder } from './corpus.ts';

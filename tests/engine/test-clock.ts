@@ -15,6 +15,12 @@ export class TestClock implements Clock {
     return () => void this.#timers.delete(timer);
   }
 
+  /** As when the computer sleeps: the time of day moves on, and timers stand still. */
+  sleep(ms: number) {
+    this.#now += ms;
+    for (const timer of this.#timers) timer.at += ms;
+  }
+
   advance(ms: number) {
     const end = this.#now + ms;
     for (;;) {

@@ -77,7 +77,12 @@ function transcriptRoutes(parts: Parts): EngineRouter['transcript'] {
         mode: transcriptMode,
         identity: findAccess(parts, account)?.identity ?? null,
       });
-      for (const row of page.rows) if (row.kind !== 'checkpoint') row.text = chat.liveText(id, row.id) ?? row.text;
+      for (const row of page.rows) {
+        if (row.kind === 'checkpoint') continue;
+        const unsaved = chat.unsaved.text(id, row.id);
+        row.text = chat.liveText(id, row.id) ?? unsaved ?? row.text;
+        if (unsaved !== undefined) row.status = 'unsaved';
+      }
       parts.approvals.mark(id, page.rows);
       return page;
     }),

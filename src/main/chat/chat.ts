@@ -5,6 +5,7 @@ import { viewOf } from './resolve.ts';
 import { requireRoom } from './room.ts';
 import { titleFrom, writeTitle } from './titles.ts';
 import { Turn } from './turn.ts';
+import { Unsaved } from './unsaved.ts';
 import type { Jobs } from '../compaction/jobs.ts';
 import { continueOnKey } from '../compaction/recovery.ts';
 import { restore } from '../compaction/undo.ts';
@@ -12,9 +13,11 @@ import { discardUnfinishedForks } from '../store/fork.ts';
 import { dequeue, enqueue } from './queue.ts';
 
 const INTERRUPTED: Problem = { code: 'interrupted', message: 'Pleat was closed before the reply was complete.' };
+const NOT_SAVED: Problem = { code: 'interrupted', message: 'The reply stopped because it could not be saved.' };
 
 /** Starts and stops turns, one to a conversation, and moves between branches. */
 export class Chat {
+  readonly unsaved: Unsaved;
   readonly #services: Services;
   readonly #jobs: Jobs;
   readonly #turns = new Map<string, { turn: Turn; ended: Promise<void> }>();
@@ -23,6 +26,7 @@ export class Chat {
   constructor(services: Services, jobs: Jobs) {
     this.#services = services;
     this.#jobs = jobs;
+    this.unsaved = new Unsaved(services);
   }
 
   /** Closes what the last process left open, keeping its text. */
@@ -128,6 +132,7 @@ export class Chat {
       const advice = 'Wait for the reply that is being written, or stop it, to go there.';
       throw new PleatError('busy', `That message is on another branch. ${advice}`);
     }
+    this.unsaved.save(conversation);
     store.write(() => {
       store.branches.moveHead(conversation, store.branches.newestLeaf(conversation, entry));
       store.conversations.update(conversation, { failure: null });
@@ -153,6 +158,7 @@ export class Chat {
 
   async stopAll(): Promise<void> {
     await Promise.all([...this.#turns.keys()].map((conversation) => this.stop(conversation)));
+    this.unsaved.letGo();
   }
 
   #addMessage(conversation: string, text: string, files: number[], replacing?: number): void {
@@ -193,6 +199,7 @@ export class Chat {
     this.#services.store.conversations.get(conversation);
     if (this.#turns.has(conversation))
       throw new PleatError('busy', 'A reply is still being written. Wait for it, or stop it.');
+    this.unsaved.save(conversation);
   }
 
   /** The change to history and the mark of a running turn reach the disk together, before any request leaves. */
@@ -225,7 +232,8 @@ export class Chat {
         if (!turn.signal.aborted) this.#goOn(conversation);
       },
     );
-    this.#turns.set(conversation, { turn, ended });
+    // A damaged database can fail even the reads that follow a turn, and that must not end the process.
+    this.#turns.set(conversation, { turn, ended: ended.catch(console.error) });
   }
 
   /** A retry that brought nothing ends on an empty version, from which the earlier ones can be reached. */
@@ -242,20 +250,24 @@ export class Chat {
 
   #end(id: string, failure: Problem | null): void {
     const { store, events } = this.#services;
-    const wasStopped = this.#turns.get(id)?.turn.signal.aborted;
+    const { reply, signal } = this.#turns.get(id)?.turn ?? {};
     this.#turns.delete(id);
-    const changes = { isReplying: false, waitingFor: null, failure, isUnread: !wasStopped || failure !== null };
-    try {
+    const save = (cause: Problem | null): void => {
+      reply?.end('failed');
       store.write(() => {
-        this.#keepWayBack(id, failure ? 'failed' : 'stopped');
-        store.conversations.update(id, changes);
+        this.#keepWayBack(id, cause ? 'failed' : 'stopped');
+        const isUnread = !signal?.aborted || cause !== null;
+        store.conversations.update(id, { isReplying: false, waitingFor: null, failure: cause, isUnread });
       });
+    };
+    try {
+      save(failure);
     } catch (error) {
-      // With the disk refusing, the windows must still hear that the turn is over.
-      changes.failure = toProblem(error);
+      // By the time that this is saved, the disk's trouble is over.
+      const later = failure?.code !== 'storage' ? failure : reply?.isWhole ? null : NOT_SAVED;
+      this.unsaved.hold(id, { reply, save: () => save(later) }, error);
     }
-    const conversation = store.conversations.find(id);
     events.publish({ type: 'history', conversation: id });
-    if (conversation) events.publish({ type: 'conversation', conversation: { ...conversation, ...changes } });
+    publishConversation(this.#services, id);
   }
 }

@@ -9,6 +9,9 @@ import type { Services } from '../services.ts';
 /** Windows get streamed text at about the pace of a screen, and the disk twice a second. */
 const PUBLISH_MS = 33;
 const SAVE_MS = 500;
+/** A save writes the whole text again, so a very long one waits until it has grown by a share. */
+const LONG_TEXT = 100_000;
+const LONG_TEXT_GROWTH = 1.05;
 
 interface OpenEntry {
   id: number;
@@ -16,6 +19,8 @@ interface OpenEntry {
   text: string;
   published: number;
   saved: number;
+  /** What it is to become. It stays open while the disk refuses that. */
+  ending?: { item: EntryItem; status: EntryStatus };
 }
 
 const itemOf = ({ kind, text }: Pick<OpenEntry, 'kind' | 'text'>): EntryItem =>
@@ -38,6 +43,8 @@ export class Reply implements StreamListener {
   /** False while there is at most an empty reasoning entry, which another try can carry on. */
   hasOutput = false;
   hasText = false;
+  /** Whether the newest item is an answer that arrived to its end. */
+  isWhole = false;
 
   constructor(services: Services, effective: EffectiveRequest) {
     this.#services = services;
@@ -46,6 +53,7 @@ export class Reply implements StreamListener {
 
   onText(kind: OpenEntry['kind'], text: string): void {
     this.hasOutput ||= text !== '';
+    this.isWhole = false;
     const entry = this.#open.find((open) => open.kind === kind);
     if (!entry) {
       const id = this.#add(itemOf({ kind, text }), 'streaming');
@@ -70,6 +78,7 @@ export class Reply implements StreamListener {
     const status = isWhole ? 'done' : 'failed';
     this.hasOutput = true;
     this.hasText ||= item.type === 'message' && textOf(item) !== '';
+    this.isWhole = isWhole && entry?.kind === 'assistant';
     if (!entry) this.#add(item, status);
     // What was shown is never taken back by an emptier copy.
     else this.#finish(entry, item.type === 'message' && !textOf(item) ? itemOf(entry) : item, status);
@@ -80,10 +89,15 @@ export class Reply implements StreamListener {
     return this.#open.find((entry) => entry.id === id)?.text;
   }
 
+  get hasOpenText(): boolean {
+    return this.#open.some(({ text }) => text !== '');
+  }
+
   /** Closes what is still open, with the text that it has. */
   end(status: Exclude<EntryStatus, 'streaming'>): void {
     clearTimeout(this.#saveTimer);
     this.#publish();
+    for (const entry of this.#open) entry.ending ??= { item: itemOf(entry), status };
     for (const entry of this.#open) this.#finish(entry, itemOf(entry), status);
   }
 
@@ -106,7 +120,8 @@ export class Reply implements StreamListener {
     const { conversation } = this.#effective;
     this.#publish();
     this.hasText ||= entry.kind === 'assistant' && textOf(item) !== '';
-    this.#services.store.entries.finish(conversation, entry.id, item, status);
+    entry.ending ??= { item, status };
+    this.#services.store.entries.finish(conversation, entry.id, entry.ending.item, entry.ending.status);
     this.#open = this.#open.filter((open) => open !== entry);
     this.#services.events.publish({ type: 'history', conversation });
   }
@@ -127,7 +142,8 @@ export class Reply implements StreamListener {
     this.#saveTimer = undefined;
     try {
       for (const entry of this.#open) {
-        if (entry.saved < entry.text.length) this.#services.store.entries.saveProgress(entry.id, itemOf(entry));
+        if (entry.text.length <= entry.saved * (entry.saved > LONG_TEXT ? LONG_TEXT_GROWTH : 1)) continue;
+        this.#services.store.entries.saveProgress(entry.id, itemOf(entry));
         entry.saved = entry.text.length;
       }
     } catch {

@@ -132,7 +132,11 @@ export class Turn {
       if (!hasAnswer) throw new PleatError('invalid-result', 'The model sent an empty reply. Try again.');
       return items;
     } catch (error) {
-      reply.end(signal.aborted ? 'stopped' : 'failed');
+      try {
+        reply.end(signal.aborted ? 'stopped' : 'failed');
+      } catch {
+        // The first error is the one to tell. Ending the turn saves the reply, or holds it.
+      }
       throw error;
     }
   }

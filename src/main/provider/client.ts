@@ -5,6 +5,7 @@ import type { PlanLimit } from '../../shared/models.ts';
 import { unlessAborted } from '../abort.ts';
 import { mapInSlices } from '../pace.ts';
 import { encodeBody } from './body.ts';
+import type { Clock } from '../clock.ts';
 import { compressing } from './compress.ts';
 import type { Credential } from './credential.ts';
 import { type Failure, ProviderError, cutShort, refusal, unreachable } from './errors.ts';
@@ -12,9 +13,8 @@ import { parseItem, parseUsage } from './items.ts';
 import { readLimits } from './limits.ts';
 import type { Request } from './request.ts';
 import { type Result, type StreamListener, readStream } from './stream.ts';
+import { Watch } from './watch.ts';
 
-/** The SDK's timeout ends at the headers. This one also covers a stream that stalls after them. */
-const SILENCE_LIMIT_MS = 10 * 60_000;
 /** The Codex backend lists the models that this version of its own client could use. */
 const CODEX_PROTOCOL_VERSION = '0.177.4';
 const TURN_STATE = 'x-codex-turn-state';
@@ -33,13 +33,15 @@ interface Exchange {
 export class Provider {
   readonly #fetch: typeof fetch;
   readonly #version: string;
+  readonly #clock: Clock;
   readonly #onLimits: LimitsListener | undefined;
   /** The Codex backend wants its routing state back within a turn. A turn's requests share one signal. */
   readonly #turnStates = new WeakMap<AbortSignal, string>();
 
-  constructor(fetcher: typeof fetch, version: string, onLimits?: LimitsListener) {
+  constructor(fetcher: typeof fetch, version: string, clock: Clock, onLimits?: LimitsListener) {
     this.#fetch = fetcher;
     this.#version = version;
+    this.#clock = clock;
     this.#onLimits = onLimits;
   }
 
@@ -133,9 +135,9 @@ export class Provider {
     // Loaded on first use, to keep it out of start-up.
     const sdk = await import('openai');
     outer?.throwIfAborted();
-    const controller = new AbortController();
-    const abort = (): void => controller.abort();
-    const silence = setTimeout(abort, SILENCE_LIMIT_MS);
+    const watch = new Watch(this.#clock, credential.baseUrl);
+    const abort = (): void => watch.end();
+    const fetcher = this.#fetchFor(credential);
     outer?.addEventListener('abort', abort);
     const toError = (failure: Failure): Error => refusal(failure, credential, token);
     try {
@@ -148,17 +150,17 @@ export class Provider {
         project: null,
         maxRetries: 0,
         logLevel: 'off',
-        fetch: this.#fetchFor(credential),
+        fetch: async (url, init) => watch.measure(await fetcher(url, init)),
         fetchOptions: { redirect: 'error' },
         defaultHeaders: {
           'user-agent': `pleat/${this.#version}`,
           ...(credential.kind === 'codex' && { originator: 'pleat', 'chatgpt-account-id': credential.chatGptAccount }),
         },
       });
-      return await send({ client, signal: controller.signal, toError, onAlive: () => void silence.refresh() });
+      return await send({ client, signal: watch.signal, toError, onAlive: () => watch.noteEvent() });
     } catch (error) {
       outer?.throwIfAborted();
-      if (controller.signal.aborted) throw cutShort('The server was silent for ten minutes.');
+      watch.signal.throwIfAborted();
       if (error instanceof PleatError) throw error;
       if (error instanceof sdk.APIConnectionError) throw unreachable(error, credential, token);
       if (error instanceof sdk.APIError) throw toError(error as Failure);
@@ -166,7 +168,7 @@ export class Provider {
         throw new PleatError('invalid-result', 'The server sent something unreadable. Check its base URL.');
       throw cutShort(error instanceof Error ? error.message : undefined);
     } finally {
-      clearTimeout(silence);
+      watch.close();
       outer?.removeEventListener('abort', abort);
     }
   }

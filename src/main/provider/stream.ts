@@ -1,9 +1,11 @@
 import type { ResponseStreamEvent } from 'openai/resources/responses/responses';
 import { PleatError } from '../../shared/errors.ts';
+import { MAX_TEXT_LENGTH, SERVER_LIMITS } from '../../shared/limits.ts';
 import type { Item } from '../history/items.ts';
 import type { Usage } from './cost.ts';
 import { type Failure, cutShort } from './errors.ts';
 import { parseItem, parseUsage } from './items.ts';
+import { tooMuch } from './watch.ts';
 
 const WINDOW_FULL = "The answer was cut off because the model's window is full. Compact, then try again.";
 
@@ -30,10 +32,16 @@ export async function readStream(
   sharedWindow?: number,
 ): Promise<Result> {
   const items: Item[] = [];
+  let length = 0;
+  const show: StreamListener['onText'] = (kind, text) => {
+    if (typeof text !== 'string') throw new PleatError('invalid-result', 'The server sent malformed text. Try again.');
+    if ((length += text.length) > MAX_TEXT_LENGTH) throw tooMuch('a reply of over four million characters');
+    listener?.onText(kind, text);
+  };
   const take = (raw: unknown): void => {
     const item = parseItem(raw);
     if (!item) return;
-    items.push(item);
+    if (items.push(item) > SERVER_LIMITS.items) throw tooMuch(`a reply of over ${SERVER_LIMITS.items} parts`);
     listener?.onItem(item, (raw as { status?: string }).status !== 'incomplete');
   };
 
@@ -42,18 +50,18 @@ export async function readStream(
     switch (event.type) {
       case 'response.output_text.delta':
       case 'response.refusal.delta':
-        listener?.onText('assistant', event.delta);
+        show('assistant', event.delta);
         break;
       case 'response.output_item.added':
-        if (event.item.type === 'reasoning') listener?.onText('reasoning', '');
-        if (event.item.type === 'web_search_call') listener?.onText('search', '');
+        if (event.item.type === 'reasoning') show('reasoning', '');
+        if (event.item.type === 'web_search_call') show('search', '');
         break;
       case 'response.reasoning_summary_part.added':
-        if (event.summary_index > 0) listener?.onText('reasoning', '\n\n');
+        if (event.summary_index > 0) show('reasoning', '\n\n');
         break;
       case 'response.reasoning_summary_text.delta':
       case 'response.reasoning_text.delta':
-        listener?.onText('reasoning', event.delta);
+        show('reasoning', event.delta);
         break;
       case 'response.output_item.done':
         await listener?.onTextEnd();

@@ -45,6 +45,8 @@ function toColumn(value: Conversation[keyof Conversation]): string | number | nu
 }
 
 export class Conversations {
+  /** Changes that the disk has refused so far. Readers see them all the same. */
+  readonly unsaved = new Map<string, ConversationChanges>();
   readonly #sql: Sql;
   readonly #projects: Projects;
 
@@ -78,6 +80,7 @@ export class Conversations {
       queue: JSON.parse(row.queue) as QueuedMessage[],
       searchesWeb: !!row.searchesWeb,
       failure: row.failure ? (JSON.parse(row.failure) as Problem) : null,
+      ...this.unsaved.get(id),
     };
   }
 

@@ -5,6 +5,7 @@ import { countBytes, countItem } from '../history/tokens.ts';
 import type { Branches, Place } from './branches.ts';
 import type { Conversations } from './conversations.ts';
 import { addToIndex } from './full-text.ts';
+import { damage } from './snapshots.ts';
 import type { Sql } from './sql.ts';
 import type { Attachments } from './attachments.ts';
 
@@ -44,7 +45,12 @@ const END = Number.MAX_SAFE_INTEGER;
 type Stored<T> = Omit<T, 'item'> & { item: string };
 
 function parse<T extends Entry>(row: Stored<T>): T {
-  return Object.assign(row, { item: JSON.parse(row.item) as EntryItem }) as unknown as T;
+  try {
+    return Object.assign(row, { item: JSON.parse(row.item) as EntryItem }) as unknown as T;
+  } catch {
+    // SQLite checks the shape of its pages, not the text in them.
+    throw damage(`Entry ${row.id} cannot be read.`);
+  }
 }
 
 export class Entries {

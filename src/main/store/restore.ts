@@ -1,4 +1,4 @@
-import { chmodSync, copyFileSync, existsSync, renameSync, rmSync, appendFileSync } from 'node:fs';
+import { chmodSync, copyFileSync, existsSync, renameSync, rmSync, appendFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import type { Backup } from '../../shared/backups.ts';
@@ -45,7 +45,6 @@ export function stageBackup(dataFolder: string, name: string): string {
     chmodSync(staged, 0o600);
     withDatabase(staged, (db) => {
       verify(db);
-      if (!db.pragma('user_version', { simple: true })) throw new Database.SqliteError('No tables', 'SQLITE_NOTADB');
       if (needsMigration(db)) migrate(db);
     });
     return staged;
@@ -73,32 +72,51 @@ export async function replaceDatabase(replacement: Replacement): Promise<Backup 
 
 async function replace({ dataFolder, staged, now, isOpen }: Replacement): Promise<Backup | null> {
   const path = databasePath(dataFolder);
+  const aside = join(backupsFolder(dataFolder), `damaged-${timeInName(now)}.db`);
   let undo: Backup | null = null;
   try {
     if (existsSync(path)) undo = takeSnapshot(dataFolder, 'restore', now);
   } catch (error) {
     if (!isDamage(error)) throw error;
-    if (isOpen) throw new PleatError('storage', 'The database is damaged. Quit Pleat, then run "pleat restore".');
+    if (isOpen) await copyDamaged(dataFolder, aside);
   }
+  const isInPlace = isOpen || undo !== null;
   const db = new Database(staged);
   try {
-    if (existsSync(path)) carryAccounts(db, path, isOpen);
+    // Opening an empty database would delete its log.
+    if (existsSync(path) && statSync(path).size > 1) carryAccounts(db, path, isOpen);
     // One transaction, which other connections see as they would any write.
-    if (undo) await db.backup(path);
+    if (isInPlace) await db.backup(path);
   } finally {
     db.close();
   }
-  if (undo) {
+  if (isInPlace) {
     // The whole database went through the log.
     withDatabase(path, (restored) => restored.pragma('wal_checkpoint(TRUNCATE)'));
     return undo;
   }
   for (const ending of ['-wal', '-shm', ''].filter((candidate) => existsSync(path + candidate))) {
-    renameSync(path + ending, join(backupsFolder(dataFolder), `damaged-${timeInName(now)}.db${ending}`));
+    renameSync(path + ending, aside + ending);
   }
   appendFileSync(staged, '', { flush: true });
   renameSync(staged, path);
   return null;
+}
+
+/** Page by page, through SQLite: closing a file of our own on an open database would drop its locks. */
+async function copyDamaged(dataFolder: string, aside: string): Promise<void> {
+  const partial = newPartialFile(dataFolder);
+  const db = new Database(databasePath(dataFolder));
+  try {
+    await db.backup(partial);
+    renameSync(partial, aside);
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+    throw new PleatError('storage', 'The database is too damaged to replace while it is open. Start Pleat again.');
+  } finally {
+    db.close();
+    rmSync(partial, { force: true });
+  }
 }
 
 /** Where the present accounts cannot be read, or a new database has none, the backup's own stay. */

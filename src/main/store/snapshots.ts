@@ -3,7 +3,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { type Backup, BACKUP_LABELS, type BackupKind } from '../../shared/backups.ts';
-import { PleatError } from '../../shared/errors.ts';
+import { PleatError, toProblem } from '../../shared/errors.ts';
 
 const KEPT: Record<BackupKind, number> = { daily: 5, manual: 5, migration: 3, restore: 3 };
 const NAME = new RegExp(
@@ -32,6 +32,18 @@ export function listBackups(dataFolder: string): Backup[] {
     .sort((a, b) => b.createdAt - a.createdAt);
 }
 
+export const damage = (detail: string): Error => new Database.SqliteError(detail, 'SQLITE_CORRUPT');
+
+/** SQLite would take a missing or empty file for a new database, and delete the log beside it. */
+export function requireNotLost(dataFolder: string): void {
+  const sizeOf = (ending: string): number =>
+    fs.statSync(databasePath(dataFolder) + ending, { throwIfNoEntry: false })?.size ?? 0;
+  // The log is looked at first, because another process may be creating both.
+  const hasLog = sizeOf('-wal') > 0;
+  if (sizeOf('') > 1 || (!hasLog && listBackups(dataFolder).length === 0)) return;
+  throw damage('pleat.db is missing or empty, but this folder has been used before.');
+}
+
 export function withDatabase<T>(path: string, work: (db: Database.Database) => T): T {
   const db = new Database(path, { fileMustExist: true });
   try {
@@ -56,13 +68,15 @@ export function newPartialFile(dataFolder: string): string {
 
 export function verify(db: Database.Database): void {
   const result = db.pragma('quick_check(1)', { simple: true }) as string;
-  if (result !== 'ok') throw new Database.SqliteError(result, 'SQLITE_CORRUPT');
+  if (result !== 'ok') throw damage(result);
+  if (!db.pragma('user_version', { simple: true })) throw damage('It has no tables.');
 }
 
 /** Copies the database as of one moment, whatever is written meanwhile. The copy has none of the deleted pages. */
 export function takeSnapshot(dataFolder: string, kind: BackupKind, now: number): Backup {
   const partial = newPartialFile(dataFolder);
   try {
+    requireNotLost(dataFolder);
     withDatabase(databasePath(dataFolder), (db) => db.prepare('VACUUM INTO ?').run(partial));
     withDatabase(partial, verify);
     const earlier = listBackups(dataFolder).filter((backup) => backup.kind === kind);
@@ -79,17 +93,15 @@ export function takeSnapshot(dataFolder: string, kind: BackupKind, now: number):
     return { name, kind, createdAt: now, size: fs.statSync(pathOf(name)).size };
   } catch (cause) {
     const advice = isDamage(cause) ? 'The database is damaged.' : 'Check that the disk has room.';
-    throw Object.assign(new PleatError('storage', `Pleat could not make a backup. ${advice}`, String(cause)), {
-      cause,
-    });
+    const code = isDamage(cause) ? 'damaged' : 'storage';
+    throw new PleatError(code, `Pleat could not make a backup. ${advice}`, String(cause));
   } finally {
     fs.rmSync(partial, { force: true });
   }
 }
 
 export function isDamage(error: unknown): boolean {
-  if (error instanceof Database.SqliteError) return /^SQLITE_(CORRUPT|NOTADB)/.test(error.code);
-  return error instanceof Error && isDamage(error.cause);
+  return toProblem(error).code === 'damaged';
 }
 
 function hashOf(path: string): string {

@@ -1,5 +1,5 @@
 import type { Database, Statement } from 'better-sqlite3';
-import { PleatError } from '../../shared/errors.ts';
+import { type PleatError, explainStorage } from '../../shared/errors.ts';
 
 const PATIENCE_MS = 5000;
 const READERS_MS = 15;
@@ -117,9 +117,7 @@ export class Sql {
     try {
       return this.db.inTransaction ? write() : this.#whenFree(write);
     } catch (error) {
-      if (!(error instanceof Error) || error.name !== 'SqliteError') throw error;
-      const message = 'Pleat could not save. Check that the disk has room and that the data folder can be written to.';
-      throw new PleatError('storage', message, error.message);
+      throw explainStorage(error);
     }
   }
 }

@@ -1,6 +1,6 @@
 import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import Database from 'better-sqlite3';
-import { PleatError } from '../../shared/errors.ts';
+import { PleatError, toProblem } from '../../shared/errors.ts';
 import { Branches } from './branches.ts';
 import { Checkpoints } from './checkpoints.ts';
 import { Conversations } from './conversations.ts';
@@ -9,7 +9,7 @@ import { Entries } from './entries.ts';
 import { lock } from './lock.ts';
 import { Meta } from './meta.ts';
 import { migrate, needsMigration } from './migrations.ts';
-import { databasePath, takeSnapshot } from './snapshots.ts';
+import { damage, databasePath, listBackups, requireNotLost, takeSnapshot } from './snapshots.ts';
 import { Sql } from './sql.ts';
 import { UsageLog } from './usage.ts';
 import { Attempts } from './attempts.ts';
@@ -73,10 +73,12 @@ export function openStore(dataFolder: string, role: Role): Store {
     mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
     if (role === 'host') unlock = lock(dataFolder);
     const path = databasePath(dataFolder);
+    requireNotLost(dataFolder);
     // SQLite gives its other files the mode of this one.
     if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
     db = new Database(path);
     const isOld = needsMigration(db);
+    if (isOld && hasLostItsVersion(db, dataFolder)) throw damage('pleat.db does not say which format it has.');
     db.exec(
       'PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON',
     );
@@ -94,10 +96,21 @@ export function openStore(dataFolder: string, role: Role): Store {
     db?.close();
     unlock?.();
     if (error instanceof PleatError) throw error;
+    const { code, message, detail } = toProblem(error);
+    const cause = code === 'internal' ? '' : ` ${message}`;
     throw new PleatError(
-      'storage',
-      `Pleat cannot open its data in ${dataFolder}. Nothing there was changed.`,
-      String(error),
+      code === 'damaged' ? code : 'storage',
+      `Pleat cannot open its data in ${dataFolder}.${cause} Nothing there was changed.`,
+      detail,
     );
   }
+}
+
+/** Only a database that is still being created has no version. */
+function hasLostItsVersion(db: Database.Database, dataFolder: string): boolean {
+  const [version, tables] = db
+    .prepare('SELECT user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version')
+    .raw()
+    .get() as number[];
+  return !version && (tables !== 0 || listBackups(dataFolder).length > 0);
 }

@@ -1,10 +1,11 @@
 import { create } from 'zustand';
 import { useCurrent } from '../conversations/current.ts';
 import { engine, isDesktop, onEngineEvent, problemOf, useConnection } from '../engine.ts';
-import { report } from '../ui/notices.ts';
+import { dismissNotice, type Notice, report, show } from '../ui/notices.ts';
 import { focusComposerEnd } from './focus.ts';
 
 const SAVE_EVERY_MS = 500;
+const RETRY_MS = 2000;
 
 /** The open conversation's draft. */
 export const useDraft = create(() => '');
@@ -15,6 +16,8 @@ export const useTextTokens = create(() => 0);
 /** Drafts by conversation, each kept until the engine confirms that it has that very text. */
 const unsaved = new Map<string | null, string>();
 let timer: ReturnType<typeof setTimeout> | undefined;
+/** Shown once, and taken down when every draft is saved. */
+let warning: Notice | undefined;
 
 export function setDraft(conversation: string | null, text: string): void {
   if (isOpen(conversation)) useDraft.setState(text, true);
@@ -71,10 +74,20 @@ function saveDrafts(): void {
       (tokens) => {
         if (isOpen(conversation) && useDraft.getState()) useTextTokens.setState(tokens, true);
         if (unsaved.get(conversation) === text) unsaved.delete(conversation);
+        if (!warning || unsaved.size > 0) return;
+        dismissNotice(warning);
+        warning = undefined;
       },
-      (error: unknown) => (isGone(error) ? unsaved.delete(conversation) : report(error)),
+      (error: unknown) => (isGone(error) ? unsaved.delete(conversation) : keepTrying(error)),
     );
   }
+}
+
+function keepTrying(error: unknown): void {
+  const { code, message, detail } = problemOf(error);
+  if (code !== 'storage') return report(error);
+  if (!warning) show((warning = { text: `Your draft is not saved yet. ${message}`, detail, isError: true }));
+  timer ??= setTimeout(saveDrafts, RETRY_MS);
 }
 
 function isGone(error: unknown): boolean {

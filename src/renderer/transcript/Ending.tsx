@@ -8,6 +8,7 @@ import { Choices, isQuestion } from '../compaction/Choices.tsx';
 import { openDialog } from '../dialogs.ts';
 import { engine } from '../engine.ts';
 import { Button } from '../ui/Button.tsx';
+import { RESTORE } from '../ui/notices.ts';
 
 /** How the last turn stands, when that is anything but a reply that is whole or visibly on its way. */
 type EndingKind = 'waiting' | 'failed' | 'unanswered';
@@ -68,6 +69,7 @@ export function ProblemNotice({ problem, onRetry, onChoose }: NoticeProps): Reac
         <div className="transcript-buttons">
           {onChoose && <Choices problem={problem} onChoose={onChoose} />}
           {!(isAsking && problem.choices) && <RetryButton onClick={onRetry} />}
+          {problem.code === 'damaged' && <Button onClick={RESTORE.run}>{RESTORE.label}</Button>}
           {ACCOUNT_PROBLEMS.includes(problem.code) && (
             <Button onClick={() => openDialog({ name: 'settings', section: 'accounts' })}>Manage accounts</Button>
           )}

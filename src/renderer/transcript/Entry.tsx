@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight, FoldVertical, Pencil, Pin, PinOff, RotateCcw } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import type { EntryRow, EntryStatus } from '../../shared/transcript.ts';
+import type { EntryRow } from '../../shared/transcript.ts';
 import { useFolding, useRangePreview } from '../compaction/range.ts';
 import { engine } from '../engine.ts';
 import { CopyButton } from '../markdown/CopyButton.tsx';
@@ -31,7 +31,11 @@ const SPEAKERS = {
   foreign: 'Imported content',
   tool: 'Tool',
 };
-const MARKS: Partial<Record<EntryStatus, string>> = { stopped: 'Stopped', failed: 'Cut short' };
+const MARKS: Partial<Record<EntryRow['status'], string>> = {
+  stopped: 'Stopped',
+  failed: 'Cut short',
+  unsaved: 'Not saved',
+};
 
 interface RowProps {
   conversation: string;

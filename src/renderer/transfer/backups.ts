@@ -13,7 +13,8 @@ export function followBackups(): void {
   if (sessionStorage.getItem(RESTORED)) notify('Backup restored.');
   sessionStorage.removeItem(RESTORED);
   onEngineEvent((event) => {
-    if (event.type === 'backup-failed') report(new PleatError('storage', event.problem.message, event.problem.detail));
+    if (event.type === 'backup-failed')
+      report(new PleatError(event.problem.code, event.problem.message, event.problem.detail));
     if (event.type !== 'restored') return;
     // Nothing that the page holds is true any longer, and the open conversation may be gone.
     sessionStorage.setItem(RESTORED, 'yes');

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import { openDialog } from '../dialogs.ts';
 import { problemOf } from '../engine.ts';
 
 export interface Notice {
@@ -12,12 +13,14 @@ const NOTICE_MS = 4000;
 /** Long enough to hear the line and reach its button by keyboard. */
 const ACTION_MS = 10_000;
 
+export const RESTORE = { label: 'Restore a backup…', run: (): void => openDialog({ name: 'restore' }) };
+
 export const useNotices = create<Notice[]>(() => []);
 
 /** Shows what went wrong until the user dismisses it or sends again. */
 export function report(error: unknown): void {
-  const { message, detail } = problemOf(error);
-  show({ text: message, detail, isError: true });
+  const { code, message, detail } = problemOf(error);
+  show({ text: message, detail, isError: true, action: code === 'damaged' ? RESTORE : undefined });
 }
 
 /** Shows a line for a few seconds. */
@@ -35,6 +38,6 @@ export function clearNotices(): void {
   if (useNotices.getState().length > 0) useNotices.setState([], true);
 }
 
-function show(notice: Notice): void {
+export function show(notice: Notice): void {
   useNotices.setState((notices) => [...notices.filter(({ text }) => text !== notice.text), notice], true);
 }

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { toProblem } from '../../../shared/errors.ts';
-import { VERSION } from '../installation.ts';
+import { findDataFolder, VERSION } from '../installation.ts';
 import { UsageError } from './invocation.ts';
 import { SUBCOMMANDS } from './subcommands.ts';
 import { forTerminal } from './terminal.ts';
@@ -29,17 +29,27 @@ async function main(args: string[]): Promise<void> {
   await run({ options: values, operands: positionals });
 }
 
-function report(error: NodeJS.ErrnoException): never {
+async function offerBackup(): Promise<string> {
+  const { listBackups } = await import('../../store/snapshots.ts');
+  const [newest] = listBackups(findDataFolder());
+  const afresh = 'To start with no conversations, move the data folder elsewhere.';
+  if (!newest) return `There is no backup to restore. ${afresh}`;
+  const date = new Date(newest.createdAt).toLocaleString();
+  return `To go back to the backup of ${date}, run: pleat restore ${newest.name}\n${afresh}`;
+}
+
+async function report(error: NodeJS.ErrnoException): Promise<never> {
   // The reader has seen enough, as in `pleat list | head`.
   if (error.code === 'EPIPE') process.exit(0);
   if (error instanceof UsageError || error.code?.startsWith('ERR_PARSE_ARGS')) {
     console.error(`pleat: ${error.message}\nRun "pleat --help" to see the commands.`);
     process.exit(2);
   }
-  const { message, detail } = toProblem(error);
+  const { code, message, detail } = toProblem(error);
   console.error(forTerminal(`pleat: ${message}${detail ? `\n${detail}` : ''}`));
+  if (code === 'damaged') console.error(await offerBackup());
   process.exit(1);
 }
 
-process.stdout.on('error', report);
+process.stdout.on('error', (error) => void report(error));
 main(process.argv.slice(2)).catch(report);

@@ -4,6 +4,7 @@ import { type MessagePortMain, net } from 'electron';
 import { type Engine, startEngine } from '../../engine.ts';
 import { VERSION } from '../installation.ts';
 import { fileDialogs } from './file-dialogs.ts';
+import { withRescue } from './rescue.ts';
 import { followSpelling } from './spelling.ts';
 
 export interface DesktopEngine extends Pick<Engine, 'close'> {
@@ -22,14 +23,16 @@ const systemFetch: typeof fetch = async (input, init) => {
   });
 };
 
-export function startDesktopEngine(dataFolder: string): DesktopEngine {
-  const engine = startEngine({
-    dataFolder,
-    version: VERSION,
-    fetch: systemFetch,
-    environment: process.env,
-    dialogs: fileDialogs,
-  });
+export async function startDesktopEngine(dataFolder: string): Promise<DesktopEngine> {
+  const engine = await withRescue(dataFolder, () =>
+    startEngine({
+      dataFolder,
+      version: VERSION,
+      fetch: systemFetch,
+      environment: process.env,
+      dialogs: fileDialogs,
+    }),
+  );
   followSpelling(createRouterClient(engine.router)).catch(console.error);
   const handler = new RPCHandler(engine.router);
   return {

@@ -3,12 +3,13 @@ import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { AttachmentPart } from '../../history/items.ts';
 import type { Files } from '../imported.ts';
-import { LIMITS, MB, refusal } from './limits.ts';
+import { IMPORT_LIMITS, MB } from '../../../shared/limits.ts';
+import { refusal } from './limits.ts';
 import type { Reporter } from './reporter.ts';
 import { type Source, baseName, diskSource, mimeOf } from './source.ts';
 import type { Writer } from './writer.ts';
 
-const TOO_LARGE = `It is over ${LIMITS.attachmentBytes / MB} MB, the limit for an attachment, and was left out.`;
+const TOO_LARGE = `It is over ${IMPORT_LIMITS.attachmentBytes / MB} MB, the limit for an attachment, and was left out.`;
 
 /** A file goes by every start of its name that ends before a separator: `file-1-a.png` by `file-1` and `file-1-a`. */
 function byId(sources: Source[]): Map<string, Source> {
@@ -54,7 +55,7 @@ export class ExportFiles {
     const source = this.#surveyed.get(id) ?? (path ? (await this.#filesIn(dirname(path))).get(id) : undefined);
     if (!id || !source) return undefined;
     try {
-      if (source.size > LIMITS.attachmentBytes) throw refusal(TOO_LARGE);
+      if (source.size > IMPORT_LIMITS.attachmentBytes) throw refusal(TOO_LARGE);
       const part = this.#put(await buffer(source.read()), name ?? baseName(source));
       await this.#writer.catchUp();
       return part;
@@ -71,7 +72,7 @@ export class ExportFiles {
   }
 
   #put(bytes: Uint8Array, name: string): AttachmentPart {
-    const fits = bytes.length <= LIMITS.attachmentBytes;
+    const fits = bytes.length <= IMPORT_LIMITS.attachmentBytes;
     if (!fits) this.#reporter.warnings.push({ name, reason: TOO_LARGE });
     return {
       type: 'attachment',

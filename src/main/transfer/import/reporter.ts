@@ -1,4 +1,4 @@
-import { PleatError, hasCode } from '../../../shared/errors.ts';
+import { PleatError, toProblem } from '../../../shared/errors.ts';
 import type { ImportCounts, ImportNote, ImportProgress, ImportReport } from '../../../shared/transfer.ts';
 import type { TaskOptions } from '../../workers/run.ts';
 
@@ -35,7 +35,7 @@ export class Reporter {
 
   explain(name: string, error: unknown): ImportNote {
     this.#options.signal.throwIfAborted();
-    if (hasCode(error, 'storage')) throw error;
+    if (['storage', 'damaged'].includes(toProblem(error).code)) throw error;
     if (error instanceof PleatError) return { name, reason: error.message };
     const { code = '', message } = error as NodeJS.ErrnoException;
     return { name, reason: SYSTEM_REASONS[code] ?? `It could not be read: ${message}.` };

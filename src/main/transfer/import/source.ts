@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { MB } from './limits.ts';
+import { MB } from '../../../shared/limits.ts';
 
 /** A file on disk or in an archive. */
 export interface Source {

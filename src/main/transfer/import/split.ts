@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import type { PleatError } from '../../../shared/errors.ts';
-import { LIMITS, MB, refusal } from './limits.ts';
+import { IMPORT_LIMITS, MB } from '../../../shared/limits.ts';
+import { refusal } from './limits.ts';
 
 const QUOTE = 0x22;
 const BACKSLASH = 0x5c;
@@ -15,13 +16,19 @@ class Scanner {
   /** Counted from the outermost object, so the array around conversations is not in it. */
   depth = 0;
   openArrays = 0;
+  /** How deep the present object has gone, arrays included. */
+  deepest = 0;
+  #nesting = 0;
   #isInString = false;
   #isEscaped = false;
 
   /** The offset of the next object's first byte, or -1. */
   findStart(chunk: Buffer, from: number): number {
     for (let at = from; at < chunk.length; at++) {
-      if (chunk[at] === OPEN_OBJECT) return at;
+      if (chunk[at] === OPEN_OBJECT) {
+        this.deepest = this.#nesting = 0;
+        return at;
+      }
       if (chunk[at] === OPEN_ARRAY) this.openArrays++;
       else if (chunk[at] === CLOSE_ARRAY) this.openArrays--;
     }
@@ -38,8 +45,13 @@ class Scanner {
       const byte = chunk[at++];
       if (byte === QUOTE) isInString = !isInString;
       else if (isInString) at += byte === BACKSLASH ? 1 : 0;
-      else if (byte === OPEN_OBJECT) depth++;
-      else if (byte === CLOSE_OBJECT && --depth === 0) end = at;
+      else if (byte === OPEN_OBJECT || byte === OPEN_ARRAY) {
+        if (byte === OPEN_OBJECT) depth++;
+        if (++this.#nesting > this.deepest) this.deepest = this.#nesting;
+      } else if (byte === CLOSE_OBJECT || byte === CLOSE_ARRAY) {
+        this.#nesting--;
+        if (byte === CLOSE_OBJECT && --depth === 0) end = at;
+      }
     }
     this.depth = depth;
     this.#isInString = isInString;
@@ -48,26 +60,36 @@ class Scanner {
   }
 }
 
+function findExcess(size: number, depth: number): PleatError | undefined {
+  const { conversationBytes, jsonDepth } = IMPORT_LIMITS;
+  if (size > conversationBytes)
+    return refusal(`It is over ${conversationBytes / MB} MB, the limit for one conversation.`);
+  return depth > jsonDepth ? refusal(`Its JSON is nested more than ${jsonDepth} deep, the limit.`) : undefined;
+}
+
 /** Each outermost object, alone, in a row or in an array. One that is too large or cut off gives the reason instead. */
 export async function* splitObjects(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer | PleatError> {
   const scanner = new Scanner();
   let parts: Buffer[] = [];
   let size = 0;
+  let isRefused = false;
   for await (const chunk of chunks) {
     for (let at = 0; at < chunk.length;) {
       const start = scanner.depth > 0 ? at : scanner.findStart(chunk, at);
       if (start < 0) break;
       const end = scanner.findEnd(chunk, start);
       at = end < 0 ? chunk.length : end;
-      const wasWithinLimit = size <= LIMITS.conversationBytes;
       size += at - start;
-      if (size <= LIMITS.conversationBytes) parts.push(chunk.subarray(start, at));
-      else if (wasWithinLimit) {
-        parts = [];
-        yield refusal(`It is over ${LIMITS.conversationBytes / MB} MB, the limit for one conversation.`);
+      if (!isRefused) {
+        const excess = findExcess(size, scanner.deepest);
+        parts.push(chunk.subarray(start, at));
+        if (excess) {
+          [parts, isRefused] = [[], true];
+          yield excess;
+        }
       }
       if (end < 0) break;
-      size = 0;
+      [size, isRefused] = [0, false];
       if (parts.length > 0) yield Buffer.concat(parts.splice(0));
     }
   }
@@ -92,16 +114,20 @@ export async function* splitLines(chunks: AsyncIterable<Buffer>): AsyncGenerator
   const decoder = new TextDecoder();
   const parts: Buffer[] = [];
   let size = 0;
+  let lineStart = 0;
   for await (const chunk of chunks) {
     size += chunk.length;
-    if (size > LIMITS.rolloutBytes)
-      throw refusal(`It is over ${LIMITS.rolloutBytes / MB} MB, the limit for a rollout.`);
+    if (size > IMPORT_LIMITS.rolloutBytes)
+      throw refusal(`It is over ${IMPORT_LIMITS.rolloutBytes / MB} MB, the limit for a rollout.`);
+    if (size - chunk.length - lineStart > IMPORT_LIMITS.conversationBytes)
+      throw refusal(`It has a line of over ${IMPORT_LIMITS.conversationBytes / MB} MB, the limit.`);
     let start = 0;
     for (let end; (end = chunk.indexOf(NEWLINE, start)) >= 0; start = end + 1) {
       const line = Buffer.concat([...parts.splice(0), chunk.subarray(start, end)]);
       if (!isUtf8(line)) throw refusal(NOT_UTF8);
       yield decoder.decode(line);
     }
+    if (start > 0) lineStart = size - chunk.length + start;
     if (start < chunk.length) parts.push(chunk.subarray(start));
   }
   // The last line may be cut inside a character.

@@ -2,7 +2,8 @@ import { createWriteStream } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { LIMITS, refusal } from './limits.ts';
+import { IMPORT_LIMITS } from '../../../shared/limits.ts';
+import { refusal } from './limits.ts';
 import type { Reporter } from './reporter.ts';
 import { type Source, baseName, diskSource, mimeOf, readHead } from './source.ts';
 import { type Tally, openZip } from './zip.ts';
@@ -101,7 +102,8 @@ export class Survey {
     depth: number,
     tally: Tally = { packed: source.size, inflated: 0, entries: 0 },
   ): Promise<void> {
-    if (depth === LIMITS.nesting) throw refusal(`Its zips are nested more than ${LIMITS.nesting} deep, the limit.`);
+    if (depth === IMPORT_LIMITS.nesting)
+      throw refusal(`Its zips are nested more than ${IMPORT_LIMITS.nesting} deep, the limit.`);
     // A zip is read from its end, so one inside another is copied out, under a name of our own.
     const path = source.path ?? join(this.#scratch, crypto.randomUUID());
     if (!source.path) await pipeline(source.read(), createWriteStream(path), { signal: this.#signal });

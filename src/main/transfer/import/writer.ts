@@ -5,7 +5,7 @@ import { createHidden, discardHidden, releaseHolder } from '../../store/importin
 import { purgeSome } from '../../store/purge.ts';
 import type { Store } from '../../store/store.ts';
 import type { ImportedConversation } from '../imported.ts';
-import { MB } from './limits.ts';
+import { MB } from '../../../shared/limits.ts';
 import { Merge } from './merge.ts';
 import type { Reporter } from './reporter.ts';
 

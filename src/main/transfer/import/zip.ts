@@ -1,7 +1,8 @@
 import { crc32 } from 'node:zlib';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { PleatError } from '../../../shared/errors.ts';
-import { LIMITS, checkInflation, refusal } from './limits.ts';
+import { IMPORT_LIMITS } from '../../../shared/limits.ts';
+import { checkInflation, refusal } from './limits.ts';
 import type { Source } from './source.ts';
 
 /** What an archive and those inside it have used of their limits. */
@@ -23,8 +24,8 @@ export async function openZip(path: string, name: string, tally: Tally): Promise
     // Undecoded names are not checked for "..", which is harmless here and no reason to refuse the rest.
     const opened = (zip = await yauzl.openPromise(path, { autoClose: false, decodeStrings: false }));
     tally.entries += zip.entryCount;
-    if (tally.entries > LIMITS.archiveEntries) {
-      throw refusal(`It holds over ${LIMITS.archiveEntries.toLocaleString('en')} files, the limit.`);
+    if (tally.entries > IMPORT_LIMITS.archiveEntries) {
+      throw refusal(`It holds over ${IMPORT_LIMITS.archiveEntries.toLocaleString('en')} files, the limit.`);
     }
     const sources: Source[] = [];
     for await (const entry of zip.eachEntry()) {

@@ -1,4 +1,5 @@
-import { MB, checkInflation, refusal } from './limits.ts';
+import { MB } from '../../../shared/limits.ts';
+import { checkInflation, refusal } from './limits.ts';
 
 /** The library does not say how much input it used, so a slice gets more room than it can honestly need. */
 const SLICE_BYTES = 1024;
