@@ -20,7 +20,10 @@ const rows = [
   ['Setting', 'Compactions', 'Largest request', 'Input', 'Of it cached', 'Output', 'Cost', 'Of it compacting'],
 ];
 for (const [label, settings] of Object.entries(PLANS)) {
-  const rig = await openRig({ settings: { model: MODEL, ...settings }, simulator: { contextWindow: 922_000 } });
+  const rig = await openRig({
+    settings: { model: MODEL, effort: 'none', ...settings },
+    simulator: { contextWindow: 922_000 },
+  });
   const prose = new Prose(4);
   const conversation = await rig.create();
   let largest = 0;
@@ -29,7 +32,7 @@ for (const [label, settings] of Object.entries(PLANS)) {
   rig.sim.always('v1', (request) => ({ compactionTokens: 4000, usage: usage(request) }));
   rig.sim.always('turn', (request) => {
     largest = Math.max(largest, request.inputTokens);
-    return { text: [prose.answer(), prose.answer()].join('\n\n'), usage: usage(request) };
+    return { text: [prose.answer(), prose.answer(), prose.answer()].join('\n\n'), usage: usage(request) };
   });
   for (let turn = 0; turn < TURNS; turn++) {
     const failure = await rig.trySay(conversation, prose.question());
