@@ -1,6 +1,7 @@
 import { PleatError } from '../shared/errors.ts';
 
 const MAX_BYTES = 20_000_000;
+const MAX_REDIRECTS = 5;
 const TIMEOUT_MS = 20_000;
 /** Never SVG, which is a document. */
 const TYPES = ['image/png', 'image/apng', 'image/jpeg', 'image/gif', 'image/webp', 'image/avif', 'image/bmp'];
@@ -12,7 +13,7 @@ export async function fetchImage(request: typeof fetch, address: string): Promis
     throw new PleatError('invalid-input', 'Images load only from web addresses with no name or password in them.');
   }
   const signal = AbortSignal.timeout(TIMEOUT_MS);
-  const bytes = await request(url.href, { credentials: 'omit', referrerPolicy: 'no-referrer', signal })
+  const bytes = await getFromHost(request, url, signal)
     .then(readBody)
     .catch((error: unknown) => {
       if (error instanceof PleatError) throw error;
@@ -23,6 +24,21 @@ export async function fetchImage(request: typeof fetch, address: string): Promis
   if (!type || !TYPES.includes(type))
     throw new PleatError('invalid-result', 'That is not a PNG, JPEG, GIF, WebP, AVIF or BMP image.');
   return new Blob([bytes], { type });
+}
+
+/** The user agreed to one host. A redirect to any other could reach this computer or its network unseen. */
+async function getFromHost(request: typeof fetch, first: URL, signal: AbortSignal): Promise<Response> {
+  for (let url = first, redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+    const response = await request(url.href, { credentials: 'omit', redirect: 'manual', signal });
+    const location = response.status >= 300 && response.status < 400 && response.headers.get('location');
+    if (!location) return response;
+    await response.body?.cancel();
+    const next = new URL(location, url);
+    if (next.host !== url.host || ![url.protocol, 'https:'].includes(next.protocol))
+      throw new PleatError('invalid-result', `It leads on to ${next.protocol}//${next.host}, so it was not loaded.`);
+    url = next;
+  }
+  throw new PleatError('invalid-result', 'It redirects too many times.');
 }
 
 async function readBody({ ok, status, body }: Response): Promise<Buffer<ArrayBuffer>> {

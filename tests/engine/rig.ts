@@ -28,6 +28,7 @@ export interface RigOptions {
   /** The default outlasts restarts without touching the system's. */
   keychain?: Keychain;
   environment?: Record<string, string | undefined>;
+  fetch?: typeof fetch;
 }
 
 export function memoryKeychain(): Keychain {
@@ -71,7 +72,7 @@ export class Rig {
   }
 
   async start(changes: RigOptions = {}) {
-    const { keychain, tools } = (this.#options = { ...this.#options, ...changes });
+    const { keychain, tools, fetch = globalThis.fetch } = (this.#options = { ...this.#options, ...changes });
     const { dataFolder, clock, environment } = this;
     this.#engine = startEngine({ dataFolder, version: '0.0.0', fetch, environment, clock, keychain, tools });
     this.api = createRouterClient(this.#engine.router);

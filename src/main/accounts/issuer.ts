@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { PleatError } from '../../shared/errors.ts';
+import { rootCause } from '../proxy.ts';
 import type { AccountRow } from '../store/accounts.ts';
 import type { LoginContext } from './login.ts';
 import { signedOut } from './secrets.ts';
@@ -31,11 +32,11 @@ export async function reach(
     return new Response((await response.text()) || null, { status, headers });
   } catch (error) {
     signal?.throwIfAborted();
-    const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
+    if (error instanceof PleatError) throw error;
     throw new PleatError(
       'network',
       `Pleat could not reach ${new URL(url).host} to sign in. Check your connection and try again.`,
-      cause instanceof Error ? cause.message : undefined,
+      rootCause(error).message,
     );
   }
 }

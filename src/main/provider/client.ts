@@ -54,7 +54,7 @@ export class Provider {
     return this.#call(credential, turn, async ({ client, signal, toError, onAlive }) => {
       const sent = credential.kind === 'codex' ? this.#turnStates.get(turn) : undefined;
       const { data: events, response } = await client.responses
-        .create(body as unknown as ResponseCreateParamsStreaming, {
+        .create(body as ResponseCreateParamsStreaming, {
           body: await encodeBody(body, signal),
           headers: { ...headers, ...JSON_BODY, [TURN_STATE]: sent },
           signal,
@@ -69,7 +69,7 @@ export class Provider {
   compact(credential: Credential, { body, headers }: Request, signal: AbortSignal): Promise<Result> {
     return this.#call(credential, signal, async ({ client, signal }) => {
       const reply: { output?: unknown; usage?: unknown } | null = await client.responses.compact(
-        body as unknown as ResponseCompactParams,
+        body as ResponseCompactParams,
         { body: await encodeBody(body, signal), headers: { ...headers, ...JSON_BODY }, signal },
       );
       const output: unknown[] = Array.isArray(reply?.output) ? reply.output : [];
@@ -141,6 +141,8 @@ export class Provider {
     outer?.addEventListener('abort', abort);
     const toError = (failure: Failure): Error => refusal(failure, credential, token);
     try {
+      // The SDK has no option to ignore this, and would send its headers, even a key, to every account's endpoint.
+      delete process.env.OPENAI_CUSTOM_HEADERS;
       const client = new sdk.OpenAI({
         // The SDK wants a key even where the server does not.
         apiKey: token || 'none',

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { PleatError, type ProblemCode } from '../../shared/errors.ts';
 import { adviceFor, isLoopback } from '../../shared/local-servers.ts';
+import { rootCause } from '../proxy.ts';
 import type { Credential } from './credential.ts';
 
 const MAX_DETAIL_LENGTH = 500;
@@ -108,11 +109,11 @@ export function refusal({ status, error, headers }: Failure, credential: Credent
 }
 
 export function unreachable(error: unknown, { baseUrl }: Credential, token: string): PleatError {
-  let cause = error;
-  while (cause instanceof Error && cause.cause) cause = cause.cause;
+  const cause = rootCause(error);
+  if (cause instanceof PleatError) return cause;
   const advice = isLoopback(baseUrl) ? adviceFor(baseUrl) : 'Check your connection, then try again.';
   const message = `Pleat cannot reach ${new URL(baseUrl).host}. ${advice}`;
-  return new PleatError('network', message, redact(cause instanceof Error ? cause.message : String(cause), token));
+  return new PleatError('network', message, redact(cause.message, token));
 }
 
 export function cutShort(detail?: string): PleatError {

@@ -1,3 +1,9 @@
+import type {
+  ResponseCompactParams,
+  ResponseCreateParamsStreaming,
+  ResponseInputItem,
+  Tool,
+} from 'openai/resources/responses/responses';
 import type { AccountKind } from '../../shared/accounts.ts';
 import type { Effort, Model, ServiceTier } from '../../shared/models.ts';
 import type { Settings } from '../../shared/settings.ts';
@@ -22,7 +28,7 @@ export interface RequestOptions extends Pick<Settings, 'verbosity' | 'serviceTie
 }
 
 export interface Request {
-  body: Record<string, unknown> & { input: readonly object[] };
+  body: (ResponseCreateParamsStreaming | ResponseCompactParams) & { input: ResponseInputItem[] };
   headers: Record<string, string>;
   /** The window of a local model, which input and output share. */
   sharedWindow?: number;
@@ -61,7 +67,8 @@ export function serviceTierOf({
 
 /** The one builder. A compaction is the normal request with the few changes that its purpose needs. */
 export function buildRequest(request: RequestInput): Request {
-  const { kind, options, input, purpose } = request;
+  const { kind, options, purpose } = request;
+  const input = toInput(request.input);
   const { model, effort } = options;
   const { isLocal } = model;
   const verbosity = model.verbosities.find((level) => level === options.verbosity);
@@ -75,14 +82,16 @@ export function buildRequest(request: RequestInput): Request {
     // An API project may have another tier as its own default. A plan has none.
     service_tier: tier === 'default' && kind !== 'api-key' ? undefined : tier,
     prompt_cache_key: options.conversation,
-  };
+  } satisfies ResponseCompactParams;
   const headers = buildHeaders(request);
   if (purpose === 'v1') return { headers, body: { ...common, input } };
   // Many local models' templates allow no instruction but the first.
   const items = isLocal
-    ? input.map((item) => ('role' in item && item.role === 'developer' ? { ...item, role: 'user' } : item))
+    ? input.map((item) =>
+        item.type === 'message' && item.role === 'developer' ? { ...item, role: 'user' as const } : item,
+      )
     : input;
-  const body = {
+  const body: ResponseCreateParamsStreaming & Request['body'] = {
     ...common,
     // The tools stay, since the prompt cache needs them.
     tool_choice:
@@ -99,15 +108,23 @@ export function buildRequest(request: RequestInput): Request {
   return { headers, body, sharedWindow: isLocal ? model.window : undefined };
 }
 
-function buildTools({ kind, options }: RequestInput): object[] | undefined {
+/**
+ * The SDK types the items that a model wrote as the server sent them, with an id and a status. Pleat sends them back
+ * without, as Codex does, and has by now replaced its own attachments and foreign items.
+ */
+function toInput(items: readonly Item[]): ResponseInputItem[] {
+  return items as ResponseInputItem[];
+}
+
+function buildTools({ kind, options }: RequestInput): Tool[] | undefined {
   const tools = options.tools.map(({ name, description, parameters }) => ({
-    type: 'function',
+    type: 'function' as const,
     name,
     description,
     parameters,
     strict: false,
   }));
-  const hosted = options.searchesWeb && !options.model.isLocal ? [{ type: 'web_search' }] : [];
+  const hosted: Tool[] = options.searchesWeb && !options.model.isLocal ? [{ type: 'web_search' }] : [];
   if (tools.length === 0) return hosted.length > 0 ? hosted : undefined;
   // Sign in with ChatGPT takes functions only inside a namespace.
   return kind === 'chatgpt'

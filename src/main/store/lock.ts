@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
 import { PleatError } from '../../shared/errors.ts';
+import { makePrivate } from './private.ts';
 
 /**
  * Takes the data folder's lock and returns the function that lets go of it, or null when it is held.
@@ -9,6 +10,7 @@ import { PleatError } from '../../shared/errors.ts';
 export function tryLock(dataFolder: string): (() => void) | null {
   const db = new Database(join(dataFolder, 'lock'), { timeout: 0 });
   try {
+    makePrivate(db.name);
     db.pragma('journal_mode = MEMORY');
     db.exec('BEGIN EXCLUSIVE');
     return () => db.close();

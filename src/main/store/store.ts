@@ -14,6 +14,7 @@ import { Sql } from './sql.ts';
 import { UsageLog } from './usage.ts';
 import { Attempts } from './attempts.ts';
 import { Attachments } from './attachments.ts';
+import { makePrivate } from './private.ts';
 import { Projects } from './projects.ts';
 import { Pins } from './pins.ts';
 
@@ -71,11 +72,13 @@ export function openStore(dataFolder: string, role: Role): Store {
   let db: Database.Database | undefined;
   try {
     mkdirSync(dataFolder, { recursive: true, mode: 0o700 });
+    makePrivate(dataFolder);
     if (role === 'host') unlock = lock(dataFolder);
     const path = databasePath(dataFolder);
     requireNotLost(dataFolder);
     // SQLite gives its other files the mode of this one.
     if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
+    makePrivate(path);
     db = new Database(path);
     const isOld = needsMigration(db);
     if (isOld && hasLostItsVersion(db, dataFolder)) throw damage('pleat.db does not say which format it has.');

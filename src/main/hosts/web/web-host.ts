@@ -14,6 +14,7 @@ import { RENDERER_FOLDER, VERSION } from '../installation.ts';
 import { PAGE_HEADERS } from '../page-headers.ts';
 import { savedAppearance } from '../saved-appearance.ts';
 import { findRefusal, isAsset } from './admission.ts';
+import { nodeFetch } from './node-fetch.ts';
 
 export interface WebHost {
   /** With the token: whoever has it can read every conversation. */
@@ -23,7 +24,7 @@ export interface WebHost {
 
 /** Port 0 takes any free one. */
 export async function startWebHost(dataFolder: string, port: number): Promise<WebHost> {
-  const engine = startEngine({ dataFolder, version: VERSION, fetch, environment: process.env });
+  const engine = startEngine({ dataFolder, version: VERSION, fetch: nodeFetch, environment: process.env });
   const token = randomBytes(24).toString('base64url');
   const handler = new RPCHandler(engine.router);
   const sockets = new WebSocketServer({ noServer: true, path: RPC_PATH });

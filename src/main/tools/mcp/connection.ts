@@ -13,8 +13,10 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
+import { unlessAborted } from '../../abort.ts';
 import type { ServerConfig } from './config.ts';
 
+const GOODBYE_MS = 1000;
 const KEPT_STDERR_LENGTH = 32_000;
 /** The longest that a timer can wait. The caller keeps the time, on the engine's clock. */
 const NO_TIMEOUT = { timeout: 2 ** 31 - 1 };
@@ -78,8 +80,12 @@ export class Connection {
     return this.#client.callTool({ name, arguments: input }, { ...NO_TIMEOUT, signal });
   }
 
-  close(): Promise<void> {
-    return this.#transport.close();
+  async close(): Promise<void> {
+    if (this.#transport instanceof StreamableHTTPClientTransport) {
+      // Closing alone would leave the session open on the server.
+      await unlessAborted(this.#transport.terminateSession(), AbortSignal.timeout(GOODBYE_MS)).catch(() => {});
+    }
+    await this.#transport.close();
   }
 
   /** HTTP has no connection whose end would tell, so after an error we ask whether the server is still there. */

@@ -56,7 +56,7 @@ async function surveyAndWrite(
   const scratch = join(importFolder(dataFolder), 'scratch');
   const survey = new Survey(await realpath(dataFolder), scratch, reporter, signal);
   try {
-    await mkdir(scratch, { recursive: true });
+    await mkdir(scratch, { recursive: true, mode: 0o700 });
     for (const path of new Set(paths)) await survey.add(path);
     if (survey.candidates.length > 0) await write(dataFolder, survey, reporter, signal);
   } finally {

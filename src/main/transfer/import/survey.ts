@@ -106,7 +106,7 @@ export class Survey {
       throw refusal(`Its zips are nested more than ${IMPORT_LIMITS.nesting} deep, the limit.`);
     // A zip is read from its end, so one inside another is copied out, under a name of our own.
     const path = source.path ?? join(this.#scratch, crypto.randomUUID());
-    if (!source.path) await pipeline(source.read(), createWriteStream(path), { signal: this.#signal });
+    if (!source.path) await pipeline(source.read(), createWriteStream(path, { mode: 0o600 }), { signal: this.#signal });
     const zip = await openZip(path, source.name, tally);
     this.#closers.push(zip.close);
     for (const inner of zip.sources) {
