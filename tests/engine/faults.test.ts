@@ -125,7 +125,7 @@ test.each([
     const conversation = await rig.seed(1);
     const held = rig.sim.hold('turn', { at: 'mid-stream', reply: { text: ANSWER, ...more } });
     await rig.api.chat.send({ conversation, text: 'Tell me' });
-    await rig.next('text');
+    await rig.next('text', (event) => event.text.includes('answer'));
     await rig.api.drafts.save({ conversation, text: 'Next' });
     const makeRoom = fillDisk(rig.dataFolder);
     held.release();
@@ -174,7 +174,7 @@ test('after sleep, a silent connection ends in seconds and keeps its text, and a
   for (const isDead of [false, true]) {
     const held = rig.sim.hold('turn', { at: 'mid-stream', reply: { text: ANSWER } });
     await rig.api.chat.send({ conversation, text: 'Tell me' });
-    await rig.next('text');
+    await rig.next('text', (event) => event.text.includes('answer'));
     rig.clock.advance(120_000);
     rig.clock.sleep(3_600_000);
     rig.clock.advance(isDead ? 20_000 : 10_000);

@@ -45,7 +45,8 @@ export function RestoreDialog(): ReactNode {
             and imports under way will stop.
           </p>
           <p className="hint">
-            What you have now is backed up first, so you can undo this. Accounts and settings stay as they are.
+            What you have now is backed up first, so you can undo this unless it is damaged. Accounts and settings stay
+            as they are.
           </p>
         </Form>
       ) : (

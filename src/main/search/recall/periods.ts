@@ -12,7 +12,7 @@ const WORDED = new RegExp(
 );
 const NUMERIC = /\b((?:19|20)\d\d)(?:[-/年](\d\d?)(?:[-/月](\d\d?))?)?(?!\d)/g;
 const RELATIVE =
-  /\b(?:(last|this|past) (week|month|year)|(\d+|an?|two|three) (day|week|month|year)s? ago|(yesterday|today))\b/g;
+  /\b(?:(last|this|past) (week|month|year)|(\d{1,4}|an?|two|three) (day|week|month|year)s? ago|(yesterday|today))\b/g;
 const DAYS: Record<string, number> = { day: 1, week: 7, month: 31, year: 366 };
 const COUNTS: Record<string, number> = { this: 0, today: 0, two: 2, three: 3 };
 

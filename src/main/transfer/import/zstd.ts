@@ -1,9 +1,12 @@
 import { MB } from '../../../shared/limits.ts';
 import { checkInflation, refusal } from './limits.ts';
 
-/** The library does not say how much input it used, so a slice gets more room than it can honestly need. */
-const SLICE_BYTES = 1024;
-const ROOM_BYTES = 33 * MB;
+/**
+ * The library does not say how much input it used, so a slice gets more room than it can honestly need.
+ * It also spends eight bytes of heap on each byte that it gives back, so slices are small.
+ */
+const SLICE_BYTES = 128;
+const ROOM_BYTES = 5 * MB;
 
 export async function* inflateZstd(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
   const zstd = await (await import('@hpcc-js/wasm-zstd')).Zstd.load();
