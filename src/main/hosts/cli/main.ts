@@ -51,5 +51,5 @@ async function report(error: NodeJS.ErrnoException): Promise<never> {
   process.exit(1);
 }
 
-process.stdout.on('error', (error) => void report(error));
+process.stdout.on('error', (error: Error) => void report(error));
 main(process.argv.slice(2)).catch(report);
