@@ -5,7 +5,7 @@ import type { Item } from '../history/items.ts';
 import { countItems, sumTokens } from '../history/tokens.ts';
 import { Budget, withRetries } from '../provider/retries.ts';
 import { type Services, publishConversation } from '../services.ts';
-import { readContext } from '../store/context.ts';
+import { readContextInSlices } from '../store/context.ts';
 import { noteToolsRefused } from '../tools/refusal.ts';
 import { Reply } from './reply.ts';
 import { preambleOf, turnRequest } from './request.ts';
@@ -99,7 +99,7 @@ export class Turn {
     const { access, options } = effective;
     const { credential, identity } = access;
     const { signal } = this;
-    const { checkpoint, parts } = readContext(store, { ...effective, identity }, clock.now());
+    const { checkpoint, parts } = await readContextInSlices(store, { ...effective, identity }, clock.now(), signal);
     const request = turnRequest(store, effective, { checkpoint, parts });
     const reply = (this.reply = new Reply(this.#services, effective));
     const attempt = (): ReturnType<typeof provider.stream> => {

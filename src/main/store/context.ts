@@ -2,6 +2,9 @@ import type { Checkpoint } from '../history/checkpoints.ts';
 import { type Context, type ContextInput, buildContext } from '../history/context.ts';
 import type { Entry } from '../history/entries.ts';
 import type { Store } from './store.ts';
+import { mapInSlices } from '../pace.ts';
+
+const PAGE_ENTRIES = 500;
 
 export interface ContextQuery {
   conversation: string;
@@ -29,6 +32,26 @@ export function readContext(store: Store, query: ContextQuery, now: number, draf
   const entries = store.entries.range(query.conversation, (checkpoint?.depth ?? -1) + 1);
   if (draft) entries.push(draft);
   return buildContext({ ...readCircumstances(store, query), checkpoint, entries, now });
+}
+
+/** For a turn, during which the branch cannot change. A large window is read over several tasks. */
+export async function readContextInSlices(
+  store: Store,
+  query: ContextQuery,
+  now: number,
+  signal: AbortSignal,
+): Promise<Context<Entry>> {
+  const { conversation, identity } = query;
+  const checkpoint = store.checkpoints.deepest(conversation, identity);
+  const first = (checkpoint?.depth ?? -1) + 1;
+  const count = (store.branches.head(conversation)?.depth ?? -1) + 1 - first;
+  const starts = Array.from({ length: Math.ceil(count / PAGE_ENTRIES) }, (_, page) => first + page * PAGE_ENTRIES);
+  const pages = await mapInSlices(
+    starts,
+    (start) => store.entries.range(conversation, start, start + PAGE_ENTRIES - 1),
+    signal,
+  );
+  return buildContext({ ...readCircumstances(store, query), checkpoint, entries: pages.flat(), now });
 }
 
 /**
