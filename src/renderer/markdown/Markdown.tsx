@@ -1,5 +1,5 @@
 import type { Links, MarkedToken } from 'marked';
-import { memo, type ReactNode, useEffect, useMemo, useReducer, useRef, useState } from 'react';
+import { type CSSProperties, memo, type ReactNode, useEffect, useMemo, useReducer, useRef, useState } from 'react';
 import { renderBlock } from './elements.tsx';
 import { NO_LINKS, NOTHING_PARSED, parse } from './parse.ts';
 import './markdown.css';
@@ -8,6 +8,10 @@ import './markdown.css';
 const SECTION_BLOCKS = 16;
 /** Sections past this many are built only as they near the screen. */
 const EAGER_SECTIONS = 12;
+/** In a text longer than this, the sections that come whole are laid out only as they near the screen. */
+const LONG_TEXT_LENGTH = 8000;
+/** A rough guess at their height until then. */
+const CHARACTERS_PER_LINE = 50;
 /** While a huge text is being read, this much of its end stands in for the rest. */
 const GLIMPSE_LENGTH = 4000;
 
@@ -21,6 +25,7 @@ interface SectionProps {
   links: Links;
   isStreaming: boolean;
   isEager: boolean;
+  isDistant: boolean;
 }
 
 export const Markdown = memo(function Markdown({ text, isStreaming }: Props): ReactNode {
@@ -46,6 +51,7 @@ export const Markdown = memo(function Markdown({ text, isStreaming }: Props): Re
           links={links}
           isStreaming={isStreaming && index === count - 1}
           isEager={index < EAGER_SECTIONS || (!rest && index >= count - 2)}
+          isDistant={text.length > LONG_TEXT_LENGTH && index < count - 1}
         />
       ))}
       {rest && <div className="markdown-source">{rest.slice(-GLIMPSE_LENGTH)}</div>}
@@ -54,11 +60,12 @@ export const Markdown = memo(function Markdown({ text, isStreaming }: Props): Re
 });
 
 const Section = memo(
-  function Section({ blocks, links, isStreaming, isEager }: SectionProps): ReactNode {
+  function Section({ blocks, links, isStreaming, isEager, isDistant }: SectionProps): ReactNode {
     const [isBuilt, setIsBuilt] = useState(isEager);
+    const [style] = useState(() => (isEager && isDistant ? skippedUntilNear(blocks) : undefined));
     if (!isBuilt) return <UnbuiltSection blocks={blocks} onNear={() => setIsBuilt(true)} />;
     return (
-      <div>
+      <div style={style}>
         {blocks.map((block, index) => (
           <Block
             key={index}
@@ -76,6 +83,15 @@ const Section = memo(
     old.blocks.length === next.blocks.length &&
     old.blocks.every((block, index) => block === next.blocks[index]),
 );
+
+function skippedUntilNear(blocks: MarkedToken[]): CSSProperties {
+  const lines = blocks.reduce((sum, { raw }) => sum + 1 + raw.length / CHARACTERS_PER_LINE, 0);
+  return {
+    contentVisibility: 'auto',
+    containIntrinsicHeight: `auto ${Math.round(lines)}lh`,
+    overflowClipMargin: '8px',
+  };
+}
 
 /** It holds its source, so that the text can be found and selected before it is built. */
 function UnbuiltSection({ blocks, onNear }: { blocks: MarkedToken[]; onNear: () => void }): ReactNode {
