@@ -113,7 +113,13 @@ export async function openSession(host: Host, name: CorpusName) {
 
   return {
     ...screenOf(page),
-    ...{ pleat, sim, simOptions, corpus, times, record, time },
+    pleat,
+    sim,
+    simOptions,
+    corpus,
+    times,
+    record,
+    time,
     press: (label: string, sight: Sight, key: string) => time(label, sight, () => page.keyboard.press(key)),
     /** Finding the target is work for the page's thread, so it comes before the stopwatch. */
     async click(label: string, sight: Sight, target: Locator) {
