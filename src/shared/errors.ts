@@ -90,10 +90,14 @@ export class PleatError extends Error {
   }
 }
 
-const DATABASE_FAULTS: [RegExp, ProblemCode, string][] = [
+const STORAGE_FAULTS: [RegExp, ProblemCode, string][] = [
   [/^SQLITE_(CORRUPT|NOTADB)/, 'damaged', 'The database is damaged.'],
-  [/^SQLITE_FULL/, 'storage', 'Pleat could not save, because the disk is full. Make some room.'],
-  [/^SQLITE_READONLY/, 'storage', 'Pleat could not save, because its data folder or a file in it is read-only.'],
+  [/^(SQLITE_FULL|ENOSPC|EDQUOT)/, 'storage', 'Pleat could not save, because the disk is full. Make some room.'],
+  [
+    /^(SQLITE_READONLY|EROFS)/,
+    'storage',
+    'Pleat could not save, because its data folder or a file in it is read-only.',
+  ],
   [/^SQLITE_BUSY/, 'storage', 'Pleat could not save, because another program is holding its database. Try again.'],
   [
     /^SQLITE_(IOERR|CANTOPEN|PERM)/,
@@ -105,7 +109,7 @@ const DATABASE_FAULTS: [RegExp, ProblemCode, string][] = [
 /** Puts a fault of the disk or the database file into words. Any other error comes back as it is. */
 export function explainStorage(error: unknown): unknown {
   if (!(error instanceof Error) || !('code' in error)) return error;
-  const [, code, message = ''] = DATABASE_FAULTS.find(([pattern]) => pattern.test(String(error.code))) ?? [];
+  const [, code, message = ''] = STORAGE_FAULTS.find(([pattern]) => pattern.test(String(error.code))) ?? [];
   return code ? new PleatError(code, message, error.message) : error;
 }
 

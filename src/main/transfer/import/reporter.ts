@@ -6,7 +6,6 @@ const PROGRESS_MS = 100;
 const SYSTEM_REASONS: Record<string, string> = {
   ENOENT: 'There is no such file or folder.',
   EACCES: 'Pleat is not allowed to read it.',
-  ENOSPC: 'The disk has no room to unpack it.',
 };
 
 /** Keeps the counts and notes of one import, and sends its progress. */
