@@ -1,4 +1,5 @@
 import type { AttemptStatus, Reason, StrategyName, Trigger, TurnPhase } from './compaction.ts';
+import type { Spend } from './models.ts';
 
 /** One turn, or a run of turns in a long conversation. Each round of a turn that uses tools counts as a turn. */
 export interface ContextPoint {
@@ -14,16 +15,8 @@ export interface ContextPoint {
 export const USAGE_PURPOSES = ['replies', 'compaction', 'ahead', 'titles'] as const;
 export type UsagePurpose = (typeof USAGE_PURPOSES)[number];
 
-export interface UsageTotal {
+export interface UsageTotal extends Spend {
   purpose: UsagePurpose;
-  requests: number;
-  /** The cached tokens are among the input tokens. */
-  inputTokens: number;
-  cachedTokens: number;
-  outputTokens: number;
-  /** In US dollars, for the requests that have a price. Null when none has. */
-  cost: number | null;
-  unpricedRequests: number;
 }
 
 export interface Overview {

@@ -126,3 +126,12 @@ export function toProblem(thrown: unknown): Problem {
 export function hasCode(error: unknown, ...codes: ProblemCode[]): error is PleatError {
   return error instanceof PleatError && codes.includes(error.code);
 }
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** For a problem that was kept, or came from another thread. */
+export function fromProblem({ code, message, detail }: Problem): PleatError {
+  return new PleatError(code, message, detail);
+}

@@ -40,3 +40,7 @@ export function formatFineCost(dollars: number): string {
   if (dollars === 0 || dollars >= 0.1) return formatCost(dollars);
   return dollars < 0.00005 ? '<$0.0001' : `$${dollars.toFixed(dollars < 0.01 ? 4 : 3)}`;
 }
+
+export function clip(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
+}

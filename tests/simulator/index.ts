@@ -12,8 +12,8 @@ import { sendError } from './refusal.ts';
 import type { Item, Options } from './types.ts';
 
 export type { Gate } from './gate.ts';
-export { inputOf, lastUserText, textOf } from './items.ts';
-export type { Behaviour, Body, Credential, Item, Kind, Options, Reply, Request } from './types.ts';
+export { lastUserText, textOf } from './items.ts';
+export type { Item, Kind, Options, Reply, Request } from './types.ts';
 
 type Controls = Pick<Director, 'requests' | 'malformed' | 'of' | 'next' | 'script' | 'always' | 'hold'>;
 

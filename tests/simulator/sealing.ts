@@ -36,7 +36,7 @@ export function seal(organization: string, digest: Digest, tokens = 0): string {
   return owner + Buffer.concat(sealed).toString('base64url');
 }
 
-export function ownerOf(sealed: string): string {
+function ownerOf(sealed: string): string {
   return Buffer.from(sealed.split('.')[0] ?? '', 'base64url').toString();
 }
 

@@ -1,6 +1,7 @@
 import { PleatError } from '../../shared/errors.ts';
 import type { AccountRow, AccountTable } from '../store/accounts.ts';
 import type { Keychain } from './keychain.ts';
+import { Serial } from '../../shared/serial.ts';
 
 export function signedOut({ kind, label }: AccountRow, detail?: string): PleatError {
   const message =
@@ -19,7 +20,7 @@ export class Secrets {
   /** Not written to the database: a keychain that is only locked can also answer with nothing. */
   readonly #missing = new Set<string>();
   /** Keychain calls run in order, so that an older secret never lands on a newer one and one prompt serves all. */
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #serial = new Serial();
   #hasKeychain = true;
   #isClosed = false;
 
@@ -44,7 +45,7 @@ export class Secrets {
   }
 
   async read(row: AccountRow): Promise<string> {
-    const secret = this.#held.get(row.id) ?? (await this.#inTurn(() => this.#load(row)));
+    const secret = this.#held.get(row.id) ?? (await this.#serial.run(() => this.#load(row)));
     if (secret === null) throw signedOut(row);
     return secret;
   }
@@ -52,7 +53,7 @@ export class Secrets {
   /** Never fails for want of a keychain: the secret then lasts until Pleat quits. */
   write(id: string, secret: string): Promise<void> {
     this.#held.set(id, secret);
-    return this.#inTurn(async () => {
+    return this.#serial.run(async () => {
       const isSaved = await this.#keychain.set(this.#name(id), secret).then(
         () => true,
         () => false,
@@ -66,7 +67,7 @@ export class Secrets {
   async forget(id: string): Promise<void> {
     this.#held.delete(id);
     this.#table.setSignedIn(id, false);
-    await this.#inTurn(() => this.#keychain.delete(this.#name(id)).catch(() => this.#noteKeychain(false)));
+    await this.#serial.run(() => this.#keychain.delete(this.#name(id)).catch(() => this.#noteKeychain(false)));
   }
 
   /** Gives the keychain one more chance at whatever it turned down. */
@@ -74,7 +75,7 @@ export class Secrets {
     if (this.#isClosed) return;
     this.#isClosed = true;
     for (const [id, secret] of this.#held) {
-      await this.#queue;
+      await this.#serial.settled();
       if (this.#table.get(id)?.isSignedIn === false) await this.write(id, secret);
     }
   }
@@ -103,12 +104,6 @@ export class Secrets {
 
   #name(id: string): string {
     return `${this.#table.installId()}/${id}`;
-  }
-
-  #inTurn<T>(call: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(call);
-    this.#queue = result.catch(() => {});
-    return result;
   }
 
   #noteKeychain(hasKeychain: boolean): void {

@@ -25,7 +25,7 @@ export interface Parts extends Services {
   upkeep: Upkeep;
 }
 
-export function toWireError(error: unknown): ORPCError<string, Problem> {
+function toWireError(error: unknown): ORPCError<string, Problem> {
   const issue =
     error instanceof ORPCError && error.cause instanceof ValidationError ? error.cause.issues[0] : undefined;
   const problem = toProblem(issue ? new PleatError('invalid-input', issue.message) : error);

@@ -18,9 +18,9 @@ export function searchRoutes(parts: Parts): EngineRouter['search'] {
   };
 }
 
-/** The depth through which the model gets a checkpoint in place of the entries, or -1. */
+/** As the account that the conversation is on sees it. */
 export function compactedDepth(parts: Parts, conversation: string): number {
   const { conversations, checkpoints } = parts.store;
   const access = findAccess(parts, conversations.find(conversation)?.account ?? null);
-  return checkpoints.deepestRow(conversation, access?.identity ?? null)?.depth ?? -1;
+  return checkpoints.compactedDepth(conversation, access?.identity ?? null);
 }

@@ -4,6 +4,7 @@ import { TOOL_FAILED, type ToolCall, toolOutput } from '../history/items.ts';
 import type { Services } from '../services.ts';
 import type { CallContext } from '../tools/tool.ts';
 import { resolve } from './resolve.ts';
+import { messageOf } from '../../shared/errors.ts';
 
 interface Caller {
   conversation: string;
@@ -37,7 +38,7 @@ export async function runToolCall(services: Services, call: ToolCall, caller: Ca
     output = await unlessAborted(Promise.resolve(tool.run(JSON.parse(call.arguments || '{}'), context)), signal);
   } catch (error) {
     signal.throwIfAborted();
-    output = TOOL_FAILED + (error instanceof Error ? error.message : String(error));
+    output = TOOL_FAILED + messageOf(error);
   }
   store.entries.add(conversation, { item: toolOutput(call.call_id, output), createdAt: clock.now() });
   events.publish({ type: 'history', conversation });

@@ -36,11 +36,11 @@ export function describeEstimate({ requests, tokens, cost }: Estimate): string {
 }
 
 function noticeFor({ store }: Services, conversation: string, identity: string, reading: Reading): string | null {
-  const depth = store.checkpoints.deepestRow(conversation, identity)?.depth ?? -1;
+  const depth = store.checkpoints.compactedDepth(conversation, identity);
   if ((store.checkpoints.deepestRow(conversation, identity, 'rejected')?.depth ?? -1) > depth) {
     return 'The server could not read the last checkpoint, so the context is rebuilt from the original messages.';
   }
-  if ((store.checkpoints.deepestRow(conversation, null)?.depth ?? -1) > depth) {
+  if (store.checkpoints.compactedDepth(conversation, null) > depth) {
     return 'Only the account that made the last checkpoint can read it, so the context is rebuilt from the original messages.';
   }
   if (arePinsCrowding(reading)) return `${describePins(reading)} That leaves little room to talk.`;

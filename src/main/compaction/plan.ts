@@ -9,7 +9,7 @@ import type { EffectiveRequest } from './effective-request.ts';
 const TAIL_TOKENS = 20_000;
 
 function compactedDepth(store: Store, { conversation, access }: EffectiveRequest<Access | null>): number {
-  return store.checkpoints.deepestRow(conversation, access?.identity ?? null)?.depth ?? -1;
+  return store.checkpoints.compactedDepth(conversation, access?.identity ?? null);
 }
 
 /** The live entries that a job with this anchor folds. */

@@ -4,6 +4,7 @@ import type { Entry } from './entries.ts';
 import { TOOL_DENIED, TOOL_FAILED, type ToolCall, attachmentsOf } from './items.ts';
 import { citedText } from './citations.ts';
 import { type WebSearchCall, describeSearch } from './web-search.ts';
+import { clip } from '../../shared/format.ts';
 
 const MAX_TOOL_TEXT = 20_000;
 const MAX_EXCERPT = 400;
@@ -51,10 +52,6 @@ export function buildRows({ entries, checkpoints, compactedDepth, versionsOf, ou
   });
   // The sort is stable, so a checkpoint stays after its anchor.
   return [...rows, ...checkpoints].sort((a, b) => a.depth - b.depth);
-}
-
-function clip(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
 }
 
 function searchUse(call: WebSearchCall, status: EntryStatus): ToolUse {

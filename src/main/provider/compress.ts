@@ -1,4 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
+import { Serial } from '../../shared/serial.ts';
 
 /** Well under the 1 MiB or so at which Sign in with ChatGPT refuses a plain body. */
 const LARGEST_PLAIN_BYTES = 256 * 1024;
@@ -6,7 +7,7 @@ const LARGEST_PLAIN_BYTES = 256 * 1024;
 const SLICE_BYTES = 256 * 1024;
 
 /** The library has one stream for the whole process, so bodies take turns. */
-let queue: Promise<unknown> = Promise.resolve();
+const serial = new Serial();
 
 async function compress(plain: Blob): Promise<Buffer<ArrayBuffer>> {
   const zstd = await (await import('@hpcc-js/wasm-zstd')).Zstd.load();
@@ -24,11 +25,7 @@ export function compressing(fetcher: typeof fetch): typeof fetch {
   return async (url, init) => {
     const plain = init?.body;
     if (!(plain instanceof Blob) || plain.size <= LARGEST_PLAIN_BYTES) return fetcher(url, init);
-    const body = queue.then(() => compress(plain));
-    queue = body.then(
-      () => {},
-      () => {},
-    );
+    const body = serial.run(() => compress(plain));
     const headers = new Headers(init?.headers);
     headers.set('content-encoding', 'zstd');
     return fetcher(url, { ...init, headers, body: await body });

@@ -6,7 +6,7 @@ const MAX_RETRIES = 2;
 const FIRST_BACKOFF_MS = 500;
 /** A longer wait is the user's to choose. */
 const MAX_WAIT_MS = 60_000;
-export const REQUESTS_PER_ACTION = 20;
+const REQUESTS_PER_ACTION = 20;
 
 /** The requests left to one user action, shared by its retries, pieces and tool rounds. */
 export class Budget {

@@ -1,6 +1,7 @@
 import { reachOf } from '../store/recall.ts';
 import type { Store } from '../store/store.ts';
 import { WEIGHTS, type Weights, rank } from './recall/rank.ts';
+import { MAX_QUERY_LENGTH } from '../../shared/limits.ts';
 
 export interface RecallQuery {
   conversation: string;
@@ -11,8 +12,6 @@ export interface RecallQuery {
   /** What "last week" is counted from. */
   now?: number;
 }
-
-const MAX_QUERY_LENGTH = 1000;
 
 /** Best first, and folded messages before the others, which the model has already. */
 export function rankForRecall(

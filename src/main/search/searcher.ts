@@ -1,9 +1,10 @@
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
-import { PleatError } from '../../shared/errors.ts';
+import { fromProblem } from '../../shared/errors.ts';
 import type { Clock } from '../clock.ts';
 import { runInWorker } from '../workers/run.ts';
 import type { Found, SearchRequest } from './search.ts';
 import type { Answer } from './serve.ts';
+import { Serial } from '../../shared/serial.ts';
 
 const IDLE_MS = 60_000;
 
@@ -17,7 +18,7 @@ export class Searcher {
   readonly #dataFolder: string;
   readonly #clock: Clock;
   #thread: Thread | null = null;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #serial = new Serial();
   #callOffRest: (() => void) | undefined;
 
   constructor(dataFolder: string, clock: Clock) {
@@ -27,29 +28,23 @@ export class Searcher {
 
   /** A search that is aborted while it waits its turn never runs, so fast typing builds no backlog. */
   search(request: SearchRequest, signal?: AbortSignal): Promise<Found> {
-    return this.#inTurn(async () => {
+    return this.#serial.run(async () => {
       signal?.throwIfAborted();
       this.#callOffRest?.();
       this.#callOffRest = this.#clock.after(IDLE_MS, () => void this.close());
       const answer = await this.#ask(request);
       if ('found' in answer) return answer.found;
-      throw new PleatError(answer.problem.code, answer.problem.message, answer.problem.detail);
+      throw fromProblem(answer.problem);
     });
   }
 
   /** Ends the thread after the searches asked for so far. A later search starts another. */
   close(): Promise<void> {
-    return this.#inTurn(async () => {
+    return this.#serial.run(async () => {
       this.#callOffRest?.();
       this.#thread?.port.close();
       await this.#thread?.ended;
     });
-  }
-
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(() => {});
-    return result;
   }
 
   #ask(request: SearchRequest): Promise<Answer> {

@@ -1,9 +1,8 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
-import { PleatError } from '../../shared/errors.ts';
+import { fromProblem, messageOf } from '../../shared/errors.ts';
 import { type Settings, type SettingsState, settingsSchema } from '../../shared/settings.ts';
-import { parseJson } from './json.ts';
+import { parseJson, stampOf, writeJson } from './json.ts';
 
 /** `settings.json`, which people also edit by hand, so each use looks whether it has changed. */
 export class SettingsFile {
@@ -19,16 +18,14 @@ export class SettingsFile {
   /** While the file is malformed, the settings are the last good ones. */
   read(): SettingsState {
     const { path } = this.#state;
-    const stats = statSync(path, { throwIfNoEntry: false });
-    const stamp = stats ? `${stats.ino}:${stats.mtimeMs}:${stats.size}` : '';
+    const stamp = stampOf(path);
     if (stamp === this.#stamp) return this.#state;
     this.#stamp = stamp;
     try {
-      this.#state = { settings: stats ? parseJson(readFileSync(path), settingsSchema, {}) : {}, path, problem: null };
+      this.#state = { settings: stamp ? parseJson(readFileSync(path), settingsSchema, {}) : {}, path, problem: null };
     } catch (error) {
-      const detail = error instanceof Error ? error.message : String(error);
       const message = `settings.json has a mistake, so it is not in use. Correct it or delete it: ${path}`;
-      this.#state = { ...this.#state, problem: { code: 'settings', message, detail } };
+      this.#state = { ...this.#state, problem: { code: 'settings', message, detail: messageOf(error) } };
     }
     this.#onChange();
     return this.#state;
@@ -40,8 +37,8 @@ export class SettingsFile {
 
   save(settings: Settings): void {
     const { path, problem } = this.read();
-    if (problem) throw new PleatError(problem.code, problem.message, problem.detail);
-    writeFileAtomic.sync(path, `${JSON.stringify(settings, null, 2)}\n`, { mode: 0o600 });
+    if (problem) throw fromProblem(problem);
+    writeJson(path, settings);
     this.read();
   }
 }

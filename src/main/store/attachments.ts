@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { isImage } from '../../shared/attachments.ts';
 import { PleatError } from '../../shared/errors.ts';
 import { mapInSlices } from '../pace.ts';
@@ -12,7 +12,7 @@ import {
 } from '../history/items.ts';
 import type { Sql } from './sql.ts';
 
-export const idOf = (bytes: Uint8Array): string => createHash('sha256').update(bytes).digest('hex');
+export const idOf = (bytes: Uint8Array): string => hash('sha256', bytes);
 
 /** Files, each stored once under the hash of its bytes. Entries and checkpoints hold only references. */
 export class Attachments {

@@ -97,6 +97,11 @@ export class Checkpoints {
     return row && parseRow(row);
   }
 
+  /** The depth through which the model gets a checkpoint in place of the entries, or -1. */
+  compactedDepth(conversation: string, identity: string | null): number {
+    return this.deepestRow(conversation, identity)?.depth ?? -1;
+  }
+
   /** Those on a stretch of the branch that are or were in use. */
   rows(conversation: string, first: number, last: number, identity: string | null = null): CheckpointRow[] {
     return this.#sql

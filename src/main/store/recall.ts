@@ -39,7 +39,7 @@ export function reachOf(
   identity: string | null,
 ): Record<'folded' | 'live', Stretch> {
   const first = recallFloor(store, conversation);
-  const anchor = store.checkpoints.deepestRow(conversation, identity)?.depth ?? -1;
+  const anchor = store.checkpoints.compactedDepth(conversation, identity);
   return {
     folded: { conversation, first, last: anchor },
     live: { conversation, first: Math.max(first, anchor + 1), last: store.branches.head(conversation)?.depth ?? -1 },

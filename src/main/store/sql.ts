@@ -62,6 +62,16 @@ export class Sql {
     this.isLogOwed = !!this.#waitingAtMost(READERS_MS, () => this.value('PRAGMA wal_checkpoint(TRUNCATE)'));
   }
 
+  /** For bulk writes: commits leave the syncing to `syncLog`. A power cut can lose the last ones, but not damage the file. */
+  deferSyncing(): void {
+    this.db.exec('PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0');
+  }
+
+  /** Moves what it can of the write-ahead log into the file, and waits for nobody. */
+  syncLog(): void {
+    this.db.pragma('wal_checkpoint(PASSIVE)');
+  }
+
   /** Until it closes, this connection reads the database as it is now, whatever other processes write. */
   holdSnapshot(): void {
     this.db.exec('BEGIN');

@@ -109,6 +109,17 @@ export function openStore(dataFolder: string, role: Role): Store {
   }
 }
 
+/** Reads over a connection of its own, which sees the database as of one moment. */
+export async function readStore<T>(dataFolder: string, read: (store: Store) => Promise<T> | T): Promise<T> {
+  const store = openStore(dataFolder, 'command');
+  try {
+    store.sql.holdSnapshot();
+    return await read(store);
+  } finally {
+    store.close();
+  }
+}
+
 /** Only a database that is still being created has no version. */
 function hasLostItsVersion(db: Database.Database, dataFolder: string): boolean {
   const [version, tables] = db

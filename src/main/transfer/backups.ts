@@ -4,6 +4,7 @@ import { PleatError, toProblem } from '../../shared/errors.ts';
 import type { Services } from '../services.ts';
 import { listBackups } from '../store/snapshots.ts';
 import { runInWorker } from '../workers/run.ts';
+import { Serial } from '../../shared/serial.ts';
 
 const FIRST_LOOK_MS = 60 * 1000;
 /** Timers stand still while a computer sleeps, so the day is measured by the clock. */
@@ -23,7 +24,7 @@ export class Backups {
   readonly #services: Services;
   readonly #dataFolder: string;
   readonly #work: Work;
-  #queue: Promise<unknown> = Promise.resolve();
+  readonly #serial = new Serial();
   #lastTry = 0;
   #callOff: () => void;
 
@@ -36,11 +37,11 @@ export class Backups {
 
   /** It waits for a backup that is being made. */
   list(): Promise<Backup[]> {
-    return this.#inTurn(async () => listBackups(this.#dataFolder));
+    return this.#serial.run(async () => listBackups(this.#dataFolder));
   }
 
   create(kind: BackupKind): Promise<Backup> {
-    return this.#inTurn(() =>
+    return this.#serial.run(() =>
       runInWorker('snapshot', { dataFolder: this.#dataFolder, kind, now: this.#services.clock.now() }),
     );
   }
@@ -48,7 +49,7 @@ export class Backups {
   restore(name: string): Promise<void> {
     const { store, clock, events } = this.#services;
     const dataFolder = this.#dataFolder;
-    return this.#inTurn(async () => {
+    return this.#serial.run(async () => {
       const staged = await runInWorker('stage', { dataFolder, name });
       try {
         await this.#work.stop();
@@ -66,13 +67,7 @@ export class Backups {
 
   async close(): Promise<void> {
     this.#callOff();
-    await this.#queue;
-  }
-
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#queue.then(work);
-    this.#queue = result.catch(() => {});
-    return result;
+    await this.#serial.settled();
   }
 
   #look(): void {

@@ -6,6 +6,7 @@ import { type AttachmentPart, type EntryItem, attachmentsOf } from '../history/i
 import type { Store } from '../store/store.ts';
 import { withSources } from '../../shared/citations.ts';
 import { citedText } from '../history/citations.ts';
+import { formatTime } from '../history/time.ts';
 
 const PAGE_ENTRIES = 200;
 
@@ -76,10 +77,6 @@ function attached(part: AttachmentPart, address: string | undefined): string {
 function fold({ messages, tokensBefore, tokensAfter }: CheckpointRow): string {
   return `---\n\n_${formatCount(messages, 'message')} compacted · ${tokensBefore} → ${tokensAfter} tokens_\n\n---`;
 }
-
-// Swedish writes dates as ISO does. The time is local.
-const TIME = new Intl.DateTimeFormat('sv', { dateStyle: 'short', timeStyle: 'short' });
-const formatTime = (time: number): string => TIME.format(time);
 
 function escape(text: string): string {
   return text.replace(/\s+/g, ' ').replace(/[\\`*_[\]<>#&]/g, '\\$&');

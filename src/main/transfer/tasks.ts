@@ -5,25 +5,15 @@ import type { Backup, BackupKind } from '../../shared/backups.ts';
 import type { ExportChoice } from '../../shared/exports.ts';
 import { stageBackup } from '../store/restore.ts';
 import { takeSnapshot } from '../store/snapshots.ts';
-import { type Store, openStore } from '../store/store.ts';
+import { readStore } from '../store/store.ts';
 import { writeExport } from './export-file.ts';
 import { exportJson } from './export-json.ts';
-
-async function withSnapshot<T>(dataFolder: string, read: (store: Store) => Promise<T>): Promise<T> {
-  const store = openStore(dataFolder, 'command');
-  try {
-    store.sql.holdSnapshot();
-    return await read(store);
-  } finally {
-    store.close();
-  }
-}
 
 export function runExport(
   { dataFolder, choice, path }: { dataFolder: string; choice: ExportChoice; path: string },
   { signal }: { signal: AbortSignal },
 ): Promise<number> {
-  return withSnapshot(dataFolder, (store) => writeExport(store, choice, path, signal));
+  return readStore(dataFolder, (store) => writeExport(store, choice, path, signal));
 }
 
 /** What a hook is given: the JSON export without the attachments' bytes. */
@@ -31,7 +21,7 @@ export function runTranscript(
   { dataFolder, conversation, path }: { dataFolder: string; conversation: string; path: string },
   { signal }: { signal: AbortSignal },
 ): Promise<void> {
-  return withSnapshot(dataFolder, (store) =>
+  return readStore(dataFolder, (store) =>
     pipeline(exportJson(store, conversation, true), createWriteStream(path, { mode: 0o600 }), { signal }),
   );
 }

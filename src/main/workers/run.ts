@@ -1,6 +1,6 @@
 import { extname, join } from 'node:path';
 import { MessagePort, Worker } from 'node:worker_threads';
-import { PleatError, type Problem } from '../../shared/errors.ts';
+import { type Problem, fromProblem } from '../../shared/errors.ts';
 import type { TASKS } from './worker.ts';
 
 export interface TaskOptions<Progress> {
@@ -47,7 +47,7 @@ export function runInWorker<Name extends TaskName>(
     worker.on('message', (message: TaskMessage) => {
       if ('progress' in message) onProgress?.(message.progress as never);
       else if ('result' in message) settle = () => resolve(message.result as never);
-      else settle = () => reject(new PleatError(message.problem.code, message.problem.message, message.problem.detail));
+      else settle = () => reject(fromProblem(message.problem));
     });
     worker.on('error', (error) => (settle = () => reject(error)));
     if (limits) enforce(worker, limits, () => (settle = () => reject(new OverLimit())));

@@ -2,10 +2,11 @@ import { createRef } from 'react';
 import { openConversation, useCurrent } from '../conversations/current.ts';
 import { engine } from '../engine.ts';
 import { currentView, ROW_PX } from './list.ts';
+import { Serial } from '../../shared/serial.ts';
 
 export const scroller = createRef<HTMLDivElement>();
 
-let stepping: Promise<unknown> = Promise.resolve();
+const steps = new Serial();
 
 /** Scrolls no further than it takes to show that row and the one above, which may be its heading. */
 export function revealRow(index: number): void {
@@ -17,12 +18,10 @@ export function revealRow(index: number): void {
 
 /** Opens the next or the previous conversation in the sidebar. Each step waits for the last, so quick presses all count. */
 export function stepConversation(step: 1 | -1): Promise<void> {
-  const stepped = stepping.then(async () => {
+  return steps.run(async () => {
     const next = await engine.sidebar.neighbour({ ...currentView(), conversation: useCurrent.getState().id, step });
     if (!next) return;
     openConversation(next.id);
     revealRow(next.index);
   });
-  stepping = stepped.catch(() => {});
-  return stepped;
 }

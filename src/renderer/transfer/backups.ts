@@ -1,7 +1,7 @@
 import { formatBytes } from '../../shared/format.ts';
 import { engine, onEngineEvent } from '../engine.ts';
 import { notify, report } from '../ui/notices.ts';
-import { PleatError } from '../../shared/errors.ts';
+import { fromProblem } from '../../shared/errors.ts';
 
 const RESTORED = 'restored';
 
@@ -13,8 +13,7 @@ export function followBackups(): void {
   if (sessionStorage.getItem(RESTORED)) notify('Backup restored.');
   sessionStorage.removeItem(RESTORED);
   onEngineEvent((event) => {
-    if (event.type === 'backup-failed')
-      report(new PleatError(event.problem.code, event.problem.message, event.problem.detail));
+    if (event.type === 'backup-failed') report(fromProblem(event.problem));
     if (event.type !== 'restored') return;
     // Nothing that the page holds is true any longer, and the open conversation may be gone.
     sessionStorage.setItem(RESTORED, 'yes');

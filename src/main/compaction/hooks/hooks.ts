@@ -1,10 +1,10 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID, hash } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import type { Trigger } from '../../../shared/compaction.ts';
-import { PleatError } from '../../../shared/errors.ts';
+import { PleatError, messageOf } from '../../../shared/errors.ts';
 import type { Hook, HookEvent, HooksState } from '../../../shared/hooks.ts';
 import type { Clock } from '../../clock.ts';
 import { parseJson } from '../../settings/json.ts';
@@ -15,6 +15,7 @@ import type { EffectiveRequest } from '../effective-request.ts';
 import type { Progress } from '../order.ts';
 import { type Surroundings, runCommand } from './command.ts';
 import { readHooks } from './file.ts';
+import { clip } from '../../../shared/format.ts';
 
 const NAME_LENGTH = 60;
 const MESSAGE_LENGTH = 500;
@@ -150,17 +151,9 @@ function parseAnswer(output: Uint8Array): z.infer<typeof answerSchema> {
 }
 
 function trustKey(command: string): string {
-  return `trusted-hook:${createHash('sha256').update(command).digest('hex')}`;
+  return `trusted-hook:${hash('sha256', command)}`;
 }
 
 function nameOf({ event, command }: Hook): string {
   return `The ${event} hook “${clip(command, NAME_LENGTH)}”`;
-}
-
-function clip(text: string, length: number): string {
-  return text.length > length ? `${text.slice(0, length).toWellFormed()}…` : text;
-}
-
-function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
 }

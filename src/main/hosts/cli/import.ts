@@ -3,27 +3,24 @@ import { runInWorker } from '../../workers/run.ts';
 import { findDataFolder } from '../installation.ts';
 import type { Invocation } from './invocation.ts';
 import { stopRequested } from './signals.ts';
-import { forTerminal } from './terminal.ts';
+import { oneLine } from './terminal.ts';
+import { formatCount } from '../../../shared/format.ts';
 
 const EXIT_SKIPPED = 3;
 const EXIT_CANCELLED = 130;
 const CLEAR_LINE = '\r\x1b[K';
 
-const count = (number: number, noun: string): string =>
-  `${number.toLocaleString('en')} ${noun}${number === 1 ? '' : 's'}`;
-const oneLine = (text: string): string => forTerminal(text).replace(/\s+/g, ' ');
-
 function showProgress({ fraction, added, updated, unchanged, file }: ImportProgress): void {
-  const line = `Importing ${Math.floor(fraction * 100)}% · ${count(added + updated + unchanged, 'conversation')} · ${file}`;
+  const line = `Importing ${Math.floor(fraction * 100)}% · ${formatCount(added + updated + unchanged, 'conversation')} · ${file}`;
   process.stderr.write(CLEAR_LINE + oneLine(line).slice(0, (process.stderr.columns || 80) - 1));
 }
 
 function describe({ added, updated, unchanged, messages, skipped, warnings, isCancelled }: ImportReport): string {
-  const counts = `${count(added, 'conversation')} added, ${updated} updated, ${unchanged} unchanged, ${skipped.length} skipped`;
+  const counts = `${formatCount(added, 'conversation')} added, ${updated} updated, ${unchanged} unchanged, ${skipped.length} skipped`;
   return [
     ...skipped.map(({ name, reason }) => `Skipped ${name}: ${reason}`),
     ...warnings.map(({ name, reason }) => `Note on ${name}: ${reason}`),
-    `${isCancelled ? 'Cancelled. ' : ''}${counts}. ${count(messages, 'message')} added.`,
+    `${isCancelled ? 'Cancelled. ' : ''}${counts}. ${formatCount(messages, 'message')} added.`,
   ]
     .map(oneLine)
     .join('\n');

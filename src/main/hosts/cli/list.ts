@@ -1,7 +1,7 @@
 import { openStore } from '../../store/store.ts';
 import { findDataFolder } from '../installation.ts';
 import type { Invocation } from './invocation.ts';
-import { forTerminal } from './terminal.ts';
+import { oneLine } from './terminal.ts';
 
 export function run({ options }: Invocation): void {
   const store = openStore(findDataFolder(), 'command');
@@ -10,7 +10,7 @@ export function run({ options }: Invocation): void {
   if (options.json) return void process.stdout.write(`${JSON.stringify(conversations)}\n`);
   if (conversations.length === 0) return console.error('There are no conversations yet.');
   const lines = conversations.map(({ id, title, messages }) => {
-    return `${id}  ${String(messages).padStart(6)}  ${forTerminal(title).replace(/\s+/g, ' ') || 'Untitled'}\n`;
+    return `${id}  ${String(messages).padStart(6)}  ${oneLine(title) || 'Untitled'}\n`;
   });
   process.stdout.write(lines.join(''));
 }

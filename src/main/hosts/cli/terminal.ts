@@ -2,3 +2,7 @@
 export function forTerminal(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]/gu, '');
 }
+
+export function oneLine(text: string): string {
+  return forTerminal(text).replace(/\s+/g, ' ');
+}

@@ -5,7 +5,7 @@ import { fullTextOf } from '../../history/items.ts';
 import { formatTime } from '../../history/time.ts';
 import { countText } from '../../history/tokens.ts';
 import { recallFloor, spotsIn } from '../../store/recall.ts';
-import { type Store, openStore } from '../../store/store.ts';
+import { type Store, readStore } from '../../store/store.ts';
 import { type RecallQuery, rankForRecall } from '../recall.ts';
 import { type Term, occurrences, termsOf } from './terms.ts';
 
@@ -44,14 +44,8 @@ export function quoteHits(hits: readonly Entry[], { query, tokens }: Search): So
 export function findSourcesIn(
   { dataFolder, ...search }: Search & { dataFolder: string },
   _options?: unknown,
-): Source[] {
-  const store = openStore(dataFolder, 'command');
-  try {
-    store.sql.holdSnapshot();
-    return quoteHits(findHits(store, search), search);
-  } finally {
-    store.close();
-  }
+): Promise<Source[]> {
+  return readStore(dataFolder, (store) => quoteHits(findHits(store, search), search));
 }
 
 /** A message among its neighbours or, given an offset, that message alone from there on. */

@@ -1,5 +1,5 @@
 /** MCP's tools and results, in the form that the model is given. */
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import type { CallToolResult, ContentBlock, Tool } from '@modelcontextprotocol/client';
 import { NAME_SEPARATOR } from '../../../shared/tools.ts';
 import type { ToolSpec } from '../../provider/request.ts';
@@ -9,7 +9,7 @@ const MAX_NAME_LENGTH = 64;
 const PLAIN_SERVER = /^[a-z\d-]+(_[a-z\d-]+)*$/i;
 
 export function digest(...parts: unknown[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('hex');
+  return hash('sha256', JSON.stringify(parts));
 }
 
 /** Depends on nothing but the two names, so that other servers can come and go. */

@@ -106,7 +106,7 @@ export class Server {
       signal.throwIfAborted();
       this.#connection = new Connection(this.config, this.#host, {
         onTools: (tools) => signal.aborted || this.#learn(toSpecs(tools)),
-        onLost: (error) => lose(error ? messageOf(error) : 'Its process ended.'),
+        onLost: (error) => lose(error ? withCause(error) : 'Its process ended.'),
       });
       const tools = await unlessAborted(this.#connection.open(), signal);
       this.#state = 'running';
@@ -114,7 +114,7 @@ export class Server {
     } catch (error) {
       const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
       const missing = `The command “${this.config.command}” or its folder was not found. Try its full path.`;
-      lose(isMissing ? missing : messageOf(error));
+      lose(isMissing ? missing : withCause(error));
     } finally {
       callOff();
     }
@@ -185,7 +185,7 @@ export class Server {
     } catch (error) {
       if (run.aborted) throw this.#unavailable();
       const late = `The server “${this.name}” gave no result within ${seconds} s, and was told to cancel.`;
-      return { text: timer.signal.aborted ? late : messageOf(error), isError: true };
+      return { text: timer.signal.aborted ? late : withCause(error), isError: true };
     } finally {
       callOff();
     }
@@ -209,7 +209,7 @@ export class Server {
   }
 }
 
-function messageOf(error: unknown): string {
+function withCause(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
   return error.cause instanceof Error ? `${error.message} (${error.cause.message}).` : error.message;
 }

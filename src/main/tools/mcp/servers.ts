@@ -1,12 +1,12 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import writeFileAtomic from 'write-file-atomic';
-import { PleatError, type Problem } from '../../../shared/errors.ts';
+import { PleatError, type Problem, messageOf, fromProblem } from '../../../shared/errors.ts';
 import type { ServerList } from '../../../shared/tools.ts';
 import type { Tool } from '../tool.ts';
 import { type ConfigFile, parseConfig } from './config.ts';
 import { Server, type ServerHost } from './server.ts';
+import { stampOf, writeJson } from '../../settings/json.ts';
 
 /** The servers of `mcp.json`, which people also edit by hand, so each use looks whether it has changed. */
 export class McpServers {
@@ -54,7 +54,7 @@ export class McpServers {
     try {
       added = parseConfig(Buffer.from(json)).mcpServers;
     } catch (error) {
-      throw new PleatError('invalid-input', 'That JSON has a mistake.', (error as Error).message);
+      throw new PleatError('invalid-input', 'That JSON has a mistake.', messageOf(error));
     }
     if (Object.keys(added).length === 0) throw new PleatError('invalid-input', 'That JSON names no server.');
     this.#save(added);
@@ -78,24 +78,23 @@ export class McpServers {
 
   #save(changes: Partial<ConfigFile['mcpServers']>): void {
     this.#read();
-    if (this.#problem) throw new PleatError('settings', this.#problem.message, this.#problem.detail);
+    if (this.#problem) throw fromProblem(this.#problem);
     const file = { ...this.#file, mcpServers: { ...this.#file.mcpServers, ...changes } };
-    writeFileAtomic.sync(this.#path, `${JSON.stringify(file, null, 2)}\n`, { mode: 0o600 });
+    writeJson(this.#path, file);
     this.#read();
   }
 
   /** In order of name. While the file is malformed, they are the last good ones. */
   #read(): Server[] {
-    const stats = statSync(this.#path, { throwIfNoEntry: false });
-    const stamp = stats ? `${stats.ino}:${stats.mtimeMs}:${stats.size}` : '';
+    const stamp = stampOf(this.#path);
     if (stamp === this.#stamp || this.#isClosed) return this.#servers;
     this.#stamp = stamp;
     try {
-      this.#file = parseConfig(stats ? readFileSync(this.#path) : new Uint8Array());
+      this.#file = parseConfig(stamp ? readFileSync(this.#path) : new Uint8Array());
       this.#problem = null;
     } catch (error) {
       const message = 'mcp.json has a mistake, so it is not in use. Correct it or delete it.';
-      this.#problem = { code: 'settings', message, detail: (error as Error).message };
+      this.#problem = { code: 'settings', message, detail: messageOf(error) };
     }
     this.#replace(
       Object.entries(this.#file.mcpServers)

@@ -1,7 +1,7 @@
 import { PleatError } from '../../../shared/errors.ts';
 import type { Files, ImportedConversation } from '../imported.ts';
 import { readMessage } from './chatgpt-message.ts';
-import { type Fields, fields, fingerprint, isFields, list, string, time } from './fields.ts';
+import { type Fields, fields, derivedId, isFields, list, string, time } from './fields.ts';
 import { type TreeNode, readTree } from './tree.ts';
 
 export function isChatGPT(value: Fields): boolean {
@@ -15,7 +15,7 @@ export function readChatGPT(conversation: Fields, files: Files): Promise<Importe
   const id =
     string(conversation.conversation_id) ||
     string(conversation.id) ||
-    fingerprint([conversation.create_time ?? title, nodes.keys().next().value]);
+    derivedId([conversation.create_time ?? title, nodes.keys().next().value]);
   return readTree(
     {
       source: `chatgpt:${id}`,

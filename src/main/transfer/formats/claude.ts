@@ -1,7 +1,7 @@
 import { PleatError } from '../../../shared/errors.ts';
 import type { Files, ImportedConversation } from '../imported.ts';
 import { type Artifacts, readMessage } from './claude-message.ts';
-import { type Fields, fields, fingerprint, list, string, time } from './fields.ts';
+import { type Fields, fields, derivedId, list, string, time } from './fields.ts';
 import { type TreeNode, readTree } from './tree.ts';
 
 /** The parent of a first message. */
@@ -40,7 +40,7 @@ export function readClaude(conversation: Fields, files: Files): Promise<Imported
   const artifacts: Artifacts = new Map();
   return readTree(
     {
-      source: `claude:${string(conversation.uuid) || fingerprint([conversation.created_at, messages[0]])}`,
+      source: `claude:${string(conversation.uuid) || derivedId([conversation.created_at, messages[0]])}`,
       title: conversation.name,
       createdAt: time(conversation.created_at),
       updatedAt: time(conversation.updated_at),

@@ -3,7 +3,7 @@ import type { Files, ImportedConversation } from '../imported.ts';
 import { readContent } from './codex-items.ts';
 import { Thread } from './codex-thread.ts';
 import { isBlank, titleOf } from './content.ts';
-import { type Fields, fields, fingerprint, isFields, parseStructure, string, time } from './fields.ts';
+import { type Fields, fields, derivedId, isFields, parseStructure, string, time } from './fields.ts';
 
 const RECORD_TYPES = new Set([
   'session_meta',
@@ -51,7 +51,7 @@ export async function readRollout(lines: AsyncIterable<string>, files: Files): P
     // A fork repeats its parent's `session_meta` after its own.
     if (records === 1) {
       isEarly = isEarlyHeader(record);
-      id = string(record.type === 'session_meta' ? payload.id : record.id) || fingerprint(record);
+      id = string(record.type === 'session_meta' ? payload.id : record.id) || derivedId(record);
     }
 
     if (record.type === 'response_item') thread.addItem(payload, place);

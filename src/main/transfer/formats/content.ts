@@ -50,7 +50,7 @@ export function replacement(before: string, after: string): string {
   return `${before.replace(/^/gm, '- ')}\n${after.replace(/^/gm, '+ ')}`;
 }
 
-export function userMessage(text: string, attachments: AttachmentPart[]): InputMessage {
+function userMessage(text: string, attachments: AttachmentPart[]): InputMessage {
   return {
     type: 'message',
     role: 'user',

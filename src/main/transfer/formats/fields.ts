@@ -1,5 +1,5 @@
 /** No export has a published schema, and any field may be missing or null. These read one whatever it holds. */
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -40,6 +40,6 @@ export function parseStructure(text: string): unknown {
 }
 
 /** Stands in for a missing id. It must be made from what stays the same as an export grows. */
-export function fingerprint(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 32);
+export function derivedId(value: unknown): string {
+  return hash('sha256', JSON.stringify(value)).slice(0, 32);
 }

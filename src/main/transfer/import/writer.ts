@@ -16,7 +16,7 @@ const GAP_MS = 3;
 const BACKLOG_BYTES = MB;
 const BACKLOG_STEPS = 200;
 /** Often enough that the app, which empties a long log when it commits, finds little left to do. */
-const BATCHES_PER_CHECKPOINT = 4;
+const BATCHES_PER_SYNC = 4;
 /** Whatever is left after this is hidden, and goes when the app is next open. */
 const PURGE_MS = 1000;
 
@@ -46,8 +46,8 @@ export class Writer {
     this.#store = store;
     this.#reporter = reporter;
     this.#signal = signal;
-    // The log is synced in the gaps, and at the end. A power cut can lose the last batches, but not damage the file.
-    store.sql.db.exec('PRAGMA synchronous = NORMAL; PRAGMA wal_autocheckpoint = 0');
+    // The log is synced in the gaps, and at the end.
+    store.sql.deferSyncing();
     discardHidden(store);
   }
 
@@ -113,7 +113,7 @@ export class Writer {
     discardHidden(this.#store);
     const deadline = performance.now() + PURGE_MS;
     while (performance.now() < deadline && purgeSome(this.#store.sql)) await setTimeout(GAP_MS);
-    this.#store.sql.db.pragma('wal_checkpoint(PASSIVE)');
+    this.#store.sql.syncLog();
   }
 
   async #writeBatch(): Promise<void> {
@@ -128,6 +128,6 @@ export class Writer {
       for (const step of steps.splice(0, done)) step.finish?.();
     });
     this.#resumeAt = performance.now() + GAP_MS;
-    if (++this.#batches % BATCHES_PER_CHECKPOINT === 0) this.#store.sql.db.pragma('wal_checkpoint(PASSIVE)');
+    if (++this.#batches % BATCHES_PER_SYNC === 0) this.#store.sql.syncLog();
   }
 }
