@@ -38,6 +38,22 @@ export function reloadOn(type: EngineEvent['type'], load: () => void): () => voi
   return onEngineEvent((event) => (event.type === type || event.type === 'reset') && load());
 }
 
+/** Shows what `load` gives, now and after each event that is news, until the returned function is called. */
+export function keepLoaded<T>(
+  load: () => Promise<T>,
+  isNews: (event: EngineEvent) => boolean,
+  show: (value: T) => void,
+): () => void {
+  let isWanted = true;
+  const refresh = (): void => void load().then((value) => isWanted && show(value), console.warn);
+  refresh();
+  const unsubscribe = onEngineEvent((event) => isNews(event) && refresh());
+  return () => {
+    isWanted = false;
+    unsubscribe();
+  };
+}
+
 export function problemOf(error: unknown): Problem {
   const data: unknown = error instanceof ORPCError ? error.data : null;
   return isProblem(data) ? data : toProblem(error);

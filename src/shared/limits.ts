@@ -4,6 +4,8 @@ export const MAX_TITLE_LENGTH = 200;
 export const MAX_QUERY_LENGTH = 1000;
 /** How long a deletion can be undone. After that, its text leaves the file. */
 export const UNDO_LAPSE_MS = 15_000;
+/** The offer ends a moment sooner, so that a last-second click still counts. */
+export const UNDO_OFFER_MS = UNDO_LAPSE_MS - 1000;
 
 /** The largest file that can be attached, in bytes. */
 export const MAX_FILE_BYTES = 20_000_000;

@@ -27,9 +27,3 @@ export interface SearchResults<T = Hit> {
   hits: T[];
   hasMore: boolean;
 }
-
-export const SPEAKERS: Record<MessageHit['kind'], string> = {
-  user: 'You',
-  assistant: 'Assistant',
-  foreign: 'Imported content',
-};

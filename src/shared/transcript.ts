@@ -80,3 +80,11 @@ export interface Page {
   hasOlder: boolean;
   hasNewer: boolean;
 }
+
+export const SPEAKERS: Record<EntryRow['kind'], string> = {
+  user: 'You',
+  assistant: 'Assistant',
+  reasoning: 'Reasoning',
+  foreign: 'Imported content',
+  tool: 'Tool',
+};

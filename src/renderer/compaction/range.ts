@@ -1,7 +1,7 @@
 import { type DOMAttributes, useEffect, useState } from 'react';
 import { create } from 'zustand';
 import type { DepthRange } from '../../shared/inspector.ts';
-import { engine, reloadOn } from '../engine.ts';
+import { engine, keepLoaded } from '../engine.ts';
 import { runningJob, useJobs } from './jobs.ts';
 
 /** What the Compact button under the pointer or the focus would fold. */
@@ -25,15 +25,13 @@ export function useRangePreview(conversation: string | null, upTo?: number): DOM
   const [isAimed, setAimed] = useState(false);
   useEffect(() => {
     if (!isAimed || conversation === null) return undefined;
-    let isWanted = true;
-    const unsubscribe = reloadOn('history', () => {
-      engine.compaction
-        .plan({ conversation, upTo })
-        .then((range) => isWanted && usePreview.setState(range && { ...range, conversation }, true), console.warn);
-    });
+    const stop = keepLoaded(
+      () => engine.compaction.plan({ conversation, upTo }),
+      ({ type }) => type === 'history' || type === 'reset',
+      (range) => usePreview.setState(range && { ...range, conversation }, true),
+    );
     return () => {
-      isWanted = false;
-      unsubscribe();
+      stop();
       usePreview.setState(null, true);
     };
   }, [isAimed, conversation, upTo]);

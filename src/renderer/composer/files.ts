@@ -7,6 +7,7 @@ import { report } from '../ui/notices.ts';
 import { isOpen, reportUnlessGone, useDraft, useTextTokens } from './drafts.ts';
 import { focusComposer } from './focus.ts';
 import { inspectImage } from './scale.ts';
+import { pickFiles } from '../ui/browser-files.ts';
 
 export interface Reading {
   key: string;
@@ -46,9 +47,7 @@ export function useDraftTokens(): number {
 }
 
 export function chooseFiles(): void {
-  const input = Object.assign(document.createElement('input'), { type: 'file', multiple: true });
-  input.addEventListener('change', () => attachFiles([...(input.files ?? [])]));
-  input.click();
+  pickFiles('files', attachFiles);
 }
 
 /** Call it during the drop or the paste: afterwards the browser takes the files back. */

@@ -2,7 +2,7 @@ import { useEffect, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { Meter } from '../../shared/conversations.ts';
 import { optionsOf, useCurrent } from '../conversations/current.ts';
-import { engine, onEngineEvent } from '../engine.ts';
+import { engine, keepLoaded } from '../engine.ts';
 
 /** The open conversation's meter. The last one stays until the next is in, so the bar never blinks. */
 export function useMeter(): Meter | null {
@@ -19,21 +19,12 @@ export function useMeter(): Meter | null {
     const { conversation, isLoading, ...options } = request;
     // Counting can be slow, so it waits its turn behind the transcript.
     if (isLoading) return undefined;
-    let isWanted = true;
-    const load = (): void => {
-      engine.conversations
-        .meter(conversation === null ? { conversation, options } : { conversation })
-        // Whatever stops the count also stops the next turn, which says why.
-        .then((latest) => isWanted && setMeter(latest), console.warn);
-    };
-    load();
-    const unsubscribe = onEngineEvent((event) => {
-      if (event.type === 'history' ? event.conversation === conversation : OUTDATING.has(event.type)) load();
-    });
-    return () => {
-      isWanted = false;
-      unsubscribe();
-    };
+    // Whatever stops the count also stops the next turn, which says why.
+    return keepLoaded(
+      () => engine.conversations.meter(conversation === null ? { conversation, options } : { conversation }),
+      (event) => (event.type === 'history' ? event.conversation === conversation : OUTDATING.has(event.type)),
+      setMeter,
+    );
   }, [request]);
 
   return meter;

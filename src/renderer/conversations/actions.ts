@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import type { ConversationSummary } from '../../shared/conversations.ts';
-import { UNDO_LAPSE_MS } from '../../shared/limits.ts';
+import { UNDO_OFFER_MS } from '../../shared/limits.ts';
 import type { Filing } from '../../shared/sidebar.ts';
 import { openDialog } from '../dialogs.ts';
 import { engine } from '../engine.ts';
@@ -15,9 +15,6 @@ interface Deletion {
   wasOpen: boolean;
   text: string;
 }
-
-/** The offer ends a moment before the engine's does, so that a last-second click still counts. */
-const OFFER_MS = UNDO_LAPSE_MS - 1000;
 
 /** The deletions that can still be undone, oldest first. */
 export const useDeletions = create<Deletion[]>(() => []);
@@ -48,10 +45,10 @@ export async function deleteConversation(conversation: ConversationSummary): Pro
   const deletion = { id, wasOpen: id === useCurrent.getState().id, text: `Deleted “${titleOf(conversation)}”.` };
   await engine.conversations.delete({ conversation: id });
   useDeletions.setState((others) => [...others, deletion], true);
-  setTimeout(() => forget(deletion), OFFER_MS);
+  setTimeout(() => forget(deletion), UNDO_OFFER_MS);
   notify(deletion.text, {
     action: { label: 'Undo', run: () => void undoDelete(deletion).catch(report) },
-    ms: OFFER_MS,
+    ms: UNDO_OFFER_MS,
   });
 }
 

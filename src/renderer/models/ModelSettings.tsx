@@ -7,11 +7,11 @@ import { engine, problemOf } from '../engine.ts';
 import { changeSettings } from '../settings/settings.ts';
 import { TextSetting } from '../settings/TextSetting.tsx';
 import { Button } from '../ui/Button.tsx';
-import { Field } from '../ui/Field.tsx';
 import { isKey } from '../ui/keys.ts';
 import { report } from '../ui/notices.ts';
 import { useCatalogue } from './catalogue.ts';
 import { MODEL_OPTIONS, TIER_NOTES } from './options.ts';
+import { SelectSetting } from '../settings/SelectSetting.tsx';
 import './model-settings.css';
 
 type Override = NonNullable<Settings['models']>[string];
@@ -101,22 +101,13 @@ function Defaults({ settings }: { settings: Settings }): ReactNode {
   return (
     <div className="model-defaults">
       {MODEL_OPTIONS.map(({ key, label, labels }) => (
-        <Field key={key} label={label}>
-          {(props) => (
-            <select
-              {...props}
-              value={settings[key] ?? ''}
-              onChange={({ target }) => changeSettings(() => ({ [key]: target.value || undefined }))}
-            >
-              <option value="">Automatic</option>
-              {Object.entries(labels).map(([value, words]) => (
-                <option key={value} value={value}>
-                  {words}
-                </option>
-              ))}
-            </select>
-          )}
-        </Field>
+        <SelectSetting<string>
+          key={key}
+          label={label}
+          options={{ '': 'Automatic', ...labels }}
+          value={settings[key] ?? ''}
+          onSave={(value) => changeSettings(() => ({ [key]: value || undefined }))}
+        />
       ))}
       <p className="hint">
         For conversations that have not chosen, where the model takes them. {TIER_NOTES[settings.serviceTier ?? '']}

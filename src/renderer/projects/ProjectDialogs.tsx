@@ -6,75 +6,68 @@ import { move } from '../conversations/actions.ts';
 import { closeDialog } from '../dialogs.ts';
 import { engine } from '../engine.ts';
 import { useList } from '../sidebar/list.ts';
-import { Dialog } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
-import { Form } from '../ui/Form.tsx';
 import { report } from '../ui/notices.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { PickerDialog } from '../ui/PickerDialog.tsx';
 import { useProject } from './projects.ts';
+import { FormDialog } from '../ui/FormDialog.tsx';
 import './projects.css';
-
-const CLOSING = { onDone: closeDialog, onCancel: closeDialog };
 
 /** With no project, it makes one. */
 export function ProjectDialog({ project: id }: { project: string | null }): ReactNode {
   const project = useProject(id);
   if (id !== null && !project) return null;
   return (
-    <Dialog title={project ? 'Project' : 'New project'} onClose={closeDialog}>
-      <Form
-        submitLabel={project ? 'Save' : 'Create'}
-        onSubmit={(valueOf) => {
-          const fields = { name: valueOf('name'), instructions: valueOf('instructions') };
-          return id === null ? engine.projects.create(fields) : engine.projects.update({ project: id, ...fields });
-        }}
-        {...CLOSING}
+    <FormDialog
+      title={project ? 'Project' : 'New project'}
+      submitLabel={project ? 'Save' : 'Create'}
+      onSubmit={(valueOf) => {
+        const fields = { name: valueOf('name'), instructions: valueOf('instructions') };
+        return id === null ? engine.projects.create(fields) : engine.projects.update({ project: id, ...fields });
+      }}
+    >
+      <Field label="Name">
+        {(props) => (
+          <input
+            {...props}
+            name="name"
+            dir="auto"
+            autoComplete="off"
+            maxLength={MAX_TITLE_LENGTH}
+            defaultValue={project?.name}
+          />
+        )}
+      </Field>
+      <Field
+        label="Instructions"
+        hint="Every conversation in the project carries them, after those in Settings and before its own."
       >
-        <Field label="Name">
-          {(props) => (
-            <input
-              {...props}
-              name="name"
-              dir="auto"
-              autoComplete="off"
-              maxLength={MAX_TITLE_LENGTH}
-              defaultValue={project?.name}
-            />
-          )}
-        </Field>
-        <Field
-          label="Instructions"
-          hint="Every conversation in the project carries them, after those in Settings and before its own."
-        >
-          {(props) => (
-            <textarea
-              {...props}
-              name="instructions"
-              dir="auto"
-              rows={7}
-              placeholder="What should the model know, and how should it answer?"
-              defaultValue={project?.instructions}
-            />
-          )}
-        </Field>
-      </Form>
-    </Dialog>
+        {(props) => (
+          <textarea
+            {...props}
+            name="instructions"
+            dir="auto"
+            rows={7}
+            placeholder="What should the model know, and how should it answer?"
+            defaultValue={project?.instructions}
+          />
+        )}
+      </Field>
+    </FormDialog>
   );
 }
 
 export function DeleteProjectDialog({ project }: { project: ProjectSummary }): ReactNode {
   return (
-    <Dialog title="Delete project?" onClose={closeDialog}>
-      <Form
-        submitLabel="Delete"
-        variant="danger"
-        onSubmit={() => engine.projects.delete({ project: project.id })}
-        {...CLOSING}
-      >
-        <p>“{project.name}” and its instructions will be deleted. Its conversations stay, listed by date.</p>
-      </Form>
-    </Dialog>
+    <FormDialog
+      title="Delete project?"
+      submitLabel="Delete"
+      variant="danger"
+      onSubmit={() => engine.projects.delete({ project: project.id })}
+    >
+      <p>“{project.name}” and its instructions will be deleted. Its conversations stay, listed by date.</p>
+    </FormDialog>
   );
 }
 

@@ -6,6 +6,7 @@ import { engine } from '../engine.ts';
 import { Button } from '../ui/Button.tsx';
 import { deferred } from '../ui/deferred.tsx';
 import { report } from '../ui/notices.ts';
+import { saveFile } from '../ui/browser-files.ts';
 import './attachments.css';
 
 const Dialog = deferred(async () => (await import('../ui/Dialog.tsx')).Dialog);
@@ -31,9 +32,7 @@ export function Attachments({ attachments }: { attachments: Attachment[] }): Rea
 
 async function save({ id, attachment }: Stored): Promise<void> {
   const bytes = await engine.attachments.read({ id });
-  const href = URL.createObjectURL(new Blob([bytes], { type: 'application/octet-stream' }));
-  Object.assign(document.createElement('a'), { href, download: attachment.name }).click();
-  URL.revokeObjectURL(href);
+  saveFile(new Blob([bytes], { type: 'application/octet-stream' }), attachment.name);
 }
 
 function Words({ name, detail }: { name: string; detail: string }): ReactNode {

@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight, FoldVertical, Pencil, Pin, PinOff, RotateCcw } from 'lucide-react';
 import { memo, type ReactNode } from 'react';
-import type { EntryRow } from '../../shared/transcript.ts';
+import { type EntryRow, SPEAKERS } from '../../shared/transcript.ts';
 import { useFolding, useRangePreview } from '../compaction/range.ts';
 import { engine } from '../engine.ts';
 import { CopyButton } from '../markdown/CopyButton.tsx';
@@ -19,18 +19,12 @@ import { Tool } from './Tool.tsx';
 import { TurnMenu } from '../turns/TurnMenu.tsx';
 import { withSources } from '../../shared/citations.ts';
 import { Citations } from '../tools/Citations.tsx';
+import { RowToggle } from './RowToggle.tsx';
 
 /** A message past twice either of these is clamped to them, so that Show more always has much to show. */
 const CLAMP_LENGTH = 750;
 const CLAMP_LINES = 10;
 
-const SPEAKERS = {
-  user: 'You',
-  assistant: 'Assistant',
-  reasoning: 'Reasoning',
-  foreign: 'Imported content',
-  tool: 'Tool',
-};
 const MARKS: Partial<Record<EntryRow['status'], string>> = {
   stopped: 'Stopped',
   failed: 'Cut short',
@@ -113,16 +107,9 @@ function Reasoning({ conversation, row, isThinking }: RowProps & { isThinking: b
   return (
     <>
       <div className="entry-foot">
-        <button
-          type="button"
-          className="entry-disclosure"
-          aria-expanded={isOpen}
-          disabled={!row.text}
-          onClick={() => setIsOpen(!isOpen)}
-        >
+        <RowToggle isOpen={isOpen} canOpen={!!row.text} onToggle={() => setIsOpen(!isOpen)}>
           {isThinking ? 'Thinking…' : 'Reasoning'}
-          {row.text && <ChevronRight size={14} />}
-        </button>
+        </RowToggle>
         <Standing conversation={conversation} row={row} />
       </div>
       {isOpen && <Markdown text={row.text} isStreaming={isStreaming} />}

@@ -1,4 +1,3 @@
-import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { EntryRow } from '../../shared/transcript.ts';
 import { CodeBlock } from '../markdown/CodeBlock.tsx';
@@ -6,6 +5,7 @@ import { Markdown } from '../markdown/Markdown.tsx';
 import { PlainText } from '../markdown/PlainText.tsx';
 import { Attachments } from './Attachments.tsx';
 import { useIsOpen } from './reveal.ts';
+import { RowToggle } from './RowToggle.tsx';
 import './foreign.css';
 
 const GLIMPSE_LENGTH = 160;
@@ -17,16 +17,9 @@ export function Foreign({ row, children }: { row: EntryRow; children: ReactNode 
   return (
     <>
       <div className="entry-foot">
-        <button
-          type="button"
-          className="entry-disclosure"
-          aria-expanded={isOpen}
-          disabled={!text}
-          onClick={() => setIsOpen(!isOpen)}
-        >
+        <RowToggle isOpen={isOpen} canOpen={!!text} onToggle={() => setIsOpen(!isOpen)}>
           <span>{label}</span>
-          {text && <ChevronRight size={14} />}
-        </button>
+        </RowToggle>
         {/* A picture, or a label with a name in it, says enough. */}
         {!isOpen && !attachments && !label.includes(': ') && (
           <span className="foreign-glimpse" aria-hidden="true">
@@ -50,6 +43,10 @@ function glimpse(text: string, language: string | undefined): string {
 function Body({ text, language }: { text: string; language: string | undefined }): ReactNode {
   if (language === 'markdown') return <Markdown text={text} isStreaming={false} />;
   if (language) return <CodeBlock code={text} language={language} isStreaming={false} />;
+  return <OutputText text={text} />;
+}
+
+export function OutputText({ text }: { text: string }): ReactNode {
   return (
     // It scrolls, so the keyboard must be able to reach it.
     <div className="foreign-text" dir="auto" tabIndex={0}>

@@ -1,15 +1,16 @@
-import { ChevronRight, Globe, History, Wrench } from 'lucide-react';
+import { Globe, History, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { formatCount } from '../../shared/format.ts';
 import type { Source } from '../../shared/recall.ts';
-import type { ToolState, ToolUse } from '../../shared/transcript.ts';
+import { type ToolState, type ToolUse, SPEAKERS } from '../../shared/transcript.ts';
 import { CodeBlock } from '../markdown/CodeBlock.tsx';
 import { EntryLink } from '../markdown/EntryLink.tsx';
-import { PlainText } from '../markdown/PlainText.tsx';
 import { NAME_SEPARATOR } from '../../shared/tools.ts';
 import { openDialog } from '../dialogs.ts';
 import { ApprovalCard } from '../tools/ApprovalCard.tsx';
 import { Button } from '../ui/Button.tsx';
+import { RowToggle } from './RowToggle.tsx';
+import { OutputText } from './Foreign.tsx';
 import './tool.css';
 
 const MARKS: Partial<Record<ToolState, string>> = { failed: 'Failed', denied: 'Denied', interrupted: 'Interrupted' };
@@ -21,7 +22,6 @@ const VERBS: Record<ToolState, string> = {
   denied: 'Asked to use',
   interrupted: 'Asked to use',
 };
-const SPEAKERS = { user: 'You', assistant: 'Assistant', tool: 'Tool' };
 
 /** A call with its output, folded to one line. The children end that line. */
 export function Tool({ tool, children }: { tool: ToolUse; children: ReactNode }): ReactNode {
@@ -32,17 +32,10 @@ export function Tool({ tool, children }: { tool: ToolUse; children: ReactNode })
   return (
     <>
       <div className="entry-foot" data-state={state}>
-        <button
-          type="button"
-          className="entry-disclosure"
-          aria-expanded={search ? undefined : isOpen}
-          disabled={!!search}
-          onClick={() => setIsOpen(!isOpen)}
-        >
+        <RowToggle isOpen={search ? undefined : isOpen} canOpen={!search} onToggle={() => setIsOpen(!isOpen)}>
           <Icon size={14} className="tool-icon" />
           <span>{titleOf(tool)}</span>
-          {!search && <ChevronRight size={14} />}
-        </button>
+        </RowToggle>
         {recall?.sources && (
           <span className="tool-count">
             {recall.sources.length > 0 ? formatCount(recall.sources.length, 'message') : 'Nothing found'}
@@ -84,12 +77,7 @@ function Exchange({ tool: { input, output } }: { tool: ToolUse }): ReactNode {
   return (
     <>
       <CodeBlock code={input} language="json" isStreaming={false} />
-      {output && (
-        // It scrolls, so the keyboard must be able to reach it.
-        <div className="foreign-text" dir="auto" tabIndex={0}>
-          <PlainText text={output} />
-        </div>
-      )}
+      {output && <OutputText text={output} />}
     </>
   );
 }

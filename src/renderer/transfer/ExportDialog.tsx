@@ -2,14 +2,11 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import type { ExportChoice, ExportFormat } from '../../shared/exports.ts';
 import { formatCount } from '../../shared/format.ts';
 import { titleOf, useCurrent } from '../conversations/current.ts';
-import { closeDialog } from '../dialogs.ts';
 import { engine } from '../engine.ts';
-import { Dialog } from '../ui/Dialog.tsx';
-import { Form } from '../ui/Form.tsx';
 import { notify } from '../ui/notices.ts';
 import { Choice } from './Choice.tsx';
-
-const DOWNLOAD_START_MS = 60_000;
+import { FormDialog } from '../ui/FormDialog.tsx';
+import { saveFile } from '../ui/browser-files.ts';
 
 export function ExportDialog(): ReactNode {
   const conversation = useCurrent((current) => current.conversation);
@@ -23,39 +20,37 @@ export function ExportDialog(): ReactNode {
     return save(choice, running.current.signal);
   };
   return (
-    <Dialog title="Export" onClose={closeDialog}>
-      <Form submitLabel="Export" onSubmit={submit} onDone={closeDialog} onCancel={closeDialog}>
-        <div className="choices" role="radiogroup" aria-label="Conversations">
-          {conversation && (
-            <Choice
-              name="conversation"
-              value={conversation.id}
-              label="This conversation"
-              hint={titleOf(conversation)}
-              defaultChecked
-            />
-          )}
+    <FormDialog title="Export" submitLabel="Export" onSubmit={submit}>
+      <div className="choices" role="radiogroup" aria-label="Conversations">
+        {conversation && (
           <Choice
             name="conversation"
-            value=""
-            label="All conversations"
-            hint="A zip with a file for each"
-            defaultChecked={!conversation}
-          />
-        </div>
-        <div className="choices" role="radiogroup" aria-label="Format">
-          <Choice
-            name="format"
-            value="markdown"
-            label="Markdown"
-            hint="The current branch, to read or share"
+            value={conversation.id}
+            label="This conversation"
+            hint={titleOf(conversation)}
             defaultChecked
           />
-          <Choice name="format" value="json" label="JSON" hint="Everything, to import into Pleat" />
-        </div>
-        <p className="hint">Compacted messages are included in full. Keys and sign-ins never are.</p>
-      </Form>
-    </Dialog>
+        )}
+        <Choice
+          name="conversation"
+          value=""
+          label="All conversations"
+          hint="A zip with a file for each"
+          defaultChecked={!conversation}
+        />
+      </div>
+      <div className="choices" role="radiogroup" aria-label="Format">
+        <Choice
+          name="format"
+          value="markdown"
+          label="Markdown"
+          hint="The current branch, to read or share"
+          defaultChecked
+        />
+        <Choice name="format" value="json" label="JSON" hint="Everything, to import into Pleat" />
+      </div>
+      <p className="hint">Compacted messages are included in full. Keys and sign-ins never are.</p>
+    </FormDialog>
   );
 }
 
@@ -70,7 +65,5 @@ async function download(id: string, name: string): Promise<void> {
   let file = new Blob();
   for (let chunk; (chunk = await engine.exports.read({ download: id, offset: file.size }));)
     file = new Blob([file, chunk]);
-  const href = URL.createObjectURL(file);
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_START_MS);
+  saveFile(file, name);
 }

@@ -4,6 +4,7 @@ import { type ImportProgress, type ImportReport, UPLOAD_CHUNK_BYTES } from '../.
 import { engine, isDesktop } from '../engine.ts';
 import { loadPage } from '../sidebar/list.ts';
 import { notify, report } from '../ui/notices.ts';
+import { pickFiles } from '../ui/browser-files.ts';
 
 export type ImportState = { type: 'upload'; fraction: number; file: string } | ImportProgress | ImportReport;
 
@@ -36,13 +37,7 @@ export async function chooseImport(kind: 'files' | 'folder'): Promise<void> {
     if (paths.length > 0) start(() => run({ paths }));
     return;
   }
-  const input = Object.assign(document.createElement('input'), {
-    type: 'file',
-    multiple: true,
-    webkitdirectory: kind === 'folder',
-  });
-  input.addEventListener('change', () => start(() => upload([...(input.files ?? [])])));
-  input.click();
+  pickFiles(kind, (files) => start(() => upload(files)));
 }
 
 /** Call it during the drop: afterwards the browser takes the files back. */

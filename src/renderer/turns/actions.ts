@@ -1,4 +1,4 @@
-import { UNDO_LAPSE_MS } from '../../shared/limits.ts';
+import { UNDO_OFFER_MS } from '../../shared/limits.ts';
 import { insertIntoDraft } from '../composer/drafts.ts';
 import { openConversation } from '../conversations/current.ts';
 import { openDialog } from '../dialogs.ts';
@@ -25,8 +25,7 @@ export async function fork(conversation: string, entry?: number): Promise<void> 
 export async function deleteTurn(conversation: string, entry: number): Promise<void> {
   await engine.turns.delete({ conversation, entry });
   const run = (): void => void engine.turns.undoDelete({ conversation }).catch(report);
-  // A little short of the engine's limit, so that the button never outlives it.
-  notify('Turn deleted.', { action: { label: 'Undo', run }, ms: UNDO_LAPSE_MS - 1000 });
+  notify('Turn deleted.', { action: { label: 'Undo', run }, ms: UNDO_OFFER_MS });
 }
 
 /** Asks first only when more than the turn would go. */
