@@ -16,7 +16,7 @@ import { type Simulator, startSimulator } from '../simulator/index.ts';
 import { type CorpusName, copyCorpus } from './corpus.ts';
 import { atMost, ms, timed } from './report.ts';
 
-export const STALL_MS = 50;
+const STALL_MS = 50;
 
 /** All in milliseconds: how long it took, the main thread's longest stall, and the CPU time of its longest turn. */
 export interface Sample {

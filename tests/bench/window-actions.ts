@@ -16,7 +16,7 @@ const SCROLL = { frames: 90, pixels: 100 };
 const IMPORTED = { conversations: 300, messages: 40 };
 
 /** The simulator answers at once, so the time runs to the whole reply. */
-export async function send({ composer, press, sim }: Session, label: string, reply: string, end = reply) {
+async function send({ composer, press, sim }: Session, label: string, reply: string, end = reply) {
   sim.script('turn', { text: reply });
   await composer.fill(`Tell me about ${end}`);
   await press(label, { css: REPLY, text: end }, 'Enter');
