@@ -1,9 +1,10 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { UNDO_LAPSE_MS } from '../../src/shared/limits.ts';
 import { openStore } from '../../src/main/store/store.ts';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { startRig } from './rig.ts';
+import { Sql } from '../../src/main/store/sql.ts';
 
 test('a purge does not wait for a long reader, and clears the log once that has gone', async () => {
   const rig = await startRig();
@@ -21,4 +22,31 @@ test('a purge does not wait for a long reader, and clears the log once that has 
   reader.close();
   await expect.poll(logSize, { timeout: 4000 }).toBe(0);
   expect(rig.disk()).not.toContain('zanzibar');
+});
+
+test('a disk that fails as the undo of a deleted turn lapses ends nothing, and the log is cleared later', async () => {
+  const rig = await startRig();
+  const conversation = await rig.seed(2, (turn) => [turn === 2 ? 'zanzibar' : 'question', 'answer']);
+  await rig.api.turns.delete({ conversation, entry: rig.store.branches.head(conversation).id });
+
+  const { value } = Sql.prototype;
+  const failing = vi.spyOn(Sql.prototype, 'value').mockImplementation(function (source, ...parameters) {
+    if (source.includes('wal_checkpoint')) throw Object.assign(new Error('disk I/O error'), { code: 'SQLITE_IOERR' });
+    return value.call(this, source, ...parameters);
+  });
+  onTestFinished(() => failing.mockRestore());
+  rig.clock.advance(UNDO_LAPSE_MS);
+  expect(rig.disk()).toContain('zanzibar');
+
+  failing.mockRestore();
+  await expect.poll(() => rig.disk().includes('zanzibar'), { timeout: 4000 }).toBe(false);
+});
+
+test('a deleted turn leaves no trace in Markdown', async () => {
+  const rig = await startRig();
+  const [shorter, conversation] = [await rig.seed(1), await rig.seed(2)];
+  await rig.api.turns.delete({ conversation, entry: rig.store.branches.head(conversation).id });
+  expect(await rig.api.reading.markdown({ conversation })).toBe(
+    await rig.api.reading.markdown({ conversation: shorter }),
+  );
 });

@@ -57,9 +57,13 @@ export class Sql {
     this.run(`INSERT OR IGNORE INTO ${table} (${columns.join()}) VALUES (@${columns.join(', @')})`, row);
   }
 
-  /** After a deletion, the write-ahead log still holds the old pages. A long reader, such as a backup, puts this off. */
+  /** After a deletion, the write-ahead log still holds the old pages. A long reader or a failing disk puts this off. */
   clearLog(): void {
-    this.isLogOwed = !!this.#waitingAtMost(READERS_MS, () => this.value('PRAGMA wal_checkpoint(TRUNCATE)'));
+    try {
+      this.isLogOwed = !!this.#waitingAtMost(READERS_MS, () => this.value('PRAGMA wal_checkpoint(TRUNCATE)'));
+    } catch {
+      this.isLogOwed = true;
+    }
   }
 
   /** For bulk writes: commits leave the syncing to `syncLog`. A power cut can lose the last ones, but not damage the file. */

@@ -22,7 +22,8 @@ export function* exportMarkdown(store: Store, id: string, locate?: Locate): Gene
     const last = first + PAGE_ENTRIES - 1;
     const checkpoints = store.checkpoints.rows(id, first, last).filter(({ state }) => state === 'applied');
     for (const entry of store.entries.range(id, first, last)) {
-      const blocks = [...attachmentsOf(entry.item).map((part) => attached(part, locate?.(part))), ...body(entry.item)];
+      const files = attachmentsOf(entry.item).map((part) => attached(part, locate?.(part)));
+      const blocks = entry.status === 'deleted' ? [] : [...files, ...body(entry.item)];
       const next = speakerOf(entry);
       if (blocks.length > 0 && next && (next !== speaker || entry.kind === 'user')) {
         speaker = next;
