@@ -55,15 +55,8 @@ export const contract = {
   about: oc.output(type<{ version: string; dataFolder: string; isDemo: boolean }>()),
 
   conversations: {
-    /** Newest first. `after` is the last one of the page before. */
-    list: oc
-      .input(
-        z.object({
-          after: z.object({ id: z.string(), updatedAt: z.number() }).optional(),
-          limit: z.int().min(1).max(500),
-        }),
-      )
-      .output(type<ConversationSummary[]>()),
+    /** Newest first. */
+    list: oc.input(z.object({ limit: z.int().min(1).max(500) })).output(type<ConversationSummary[]>()),
     get: oc.input(conversation).output(type<Conversation>()),
     create: oc.input(options).output(type<Conversation>()),
     update: oc.input(

@@ -11,7 +11,6 @@ const lines = rollout(...turn('Fix the café build', 'Fixed.'), ...turn('Thanks'
 const claude = { uuid: 'c', name: 'Claude', chat_messages: [{ uuid: 'm', sender: 'human', text: 'Hello' }] };
 const cyclic = chat('Cyclic');
 cyclic.mapping.n0.parent = 'n1';
-const texts = async (rig, conversation) => (await rig.messages(conversation)).map(({ text }) => text);
 
 test('C1: a split archive with hidden nodes, missing metadata and a broken conversation; then again', async () => {
   const rig = await startRig();
@@ -36,9 +35,9 @@ test('C1: a split archive with hidden nodes, missing metadata and a broken conve
   expect(await bring(rig, path)).toMatchObject({ added: 4, updated: 0, messages: 6, skipped, warnings: [] });
   expect(listed(rig)).toEqual({ Branched: 2, First: 1, Second: 1, Bare: 1 });
   const { id } = rig.store.conversations.overview().find(({ title }) => title === 'Branched');
-  expect(await texts(rig, id)).toEqual(['Why?', 'The moon.']);
+  expect(await rig.texts(id)).toEqual(['Why?', 'The moon.']);
   await rig.api.transcript.showVersion({ conversation: id, entry: (await rig.messages(id))[1].id, index: 1 });
-  expect(await texts(rig, id)).toEqual(['Why?', 'The wind.']);
+  expect(await rig.texts(id)).toEqual(['Why?', 'The wind.']);
   expect([count(rig, 'attachment'), count(rig, 'attachment_use')]).toEqual([1, 2]);
 
   const before = tables(rig);
@@ -133,7 +132,7 @@ test('a newer export adds only what is new, and keeps what was done in Pleat sin
   const here = await rig.messages(conversation);
   expect(here.map(({ text }) => text)).toEqual(['q1', 'a1', 'q2', 'a2', 'Asked here', 'Answered here']);
   await rig.api.transcript.showVersion({ conversation, entry: here[4].id, index: 1 });
-  expect((await texts(rig, conversation)).slice(4)).toEqual(['q3', 'a3']);
+  expect((await rig.texts(conversation)).slice(4)).toEqual(['q3', 'a3']);
 
   await rig.api.conversations.delete({ conversation });
   expect(await bring(rig, exported(3, 'Newest'))).toMatchObject({ added: 1, messages: 6 });

@@ -21,7 +21,11 @@ test.each(NATIVE)('$kind: any order of steps keeps the invariants', async ({ kin
     async (steps) => {
       const rig = await openRig({ account });
       const conversation = await rig.seed(2, (turn) => [turn === 1 ? 'my cat is Miso.' : 'more', 'Noted.']);
-      const allEntries = () => rig.store.entries.tree(conversation, undefined, 1000).sort((a, b) => a.id - b.id);
+      const allEntries = () =>
+        rig.store.sql.all(
+          'SELECT entry.* FROM entry JOIN segment ON segment.id = segment WHERE conversation = ? ORDER BY entry.id',
+          conversation,
+        );
       const applied = () => rig.store.checkpoints.ids(conversation).length;
       let held: { gate: Gate<Request>; request: Request; revision: number; isLive: boolean } | undefined;
 

@@ -155,6 +155,10 @@ export class Rig {
     return conversation;
   }
 
+  async texts(conversation: string) {
+    return (await this.messages(conversation)).map(({ text }) => text);
+  }
+
   async replyEnded(conversation: string) {
     while ((await this.api.conversations.get({ conversation })).isReplying) {
       await this.next('conversation', (event) => event.conversation.id === conversation);

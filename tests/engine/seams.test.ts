@@ -4,7 +4,6 @@ import { count } from './importing.ts';
 import { type Rig, startRig } from './rig.ts';
 
 const lastSent = (rig: Rig) => JSON.stringify(rig.sim.of('turn').at(-1).body);
-const texts = async (rig: Rig, conversation: string) => (await rig.messages(conversation)).map(({ text }) => text);
 
 async function attach(rig: Rig, conversation: string, name = 'plan.txt') {
   return [(await rig.api.drafts.attach({ conversation, name, file: new Blob(['quince jelly']) })).key];
@@ -58,10 +57,10 @@ test('a deleted turn takes its file, its searches and a title made of them, and 
 
   const fork = await rig.api.turns.fork({ conversation });
   for (const id of [conversation, fork]) {
-    expect(await texts(rig, id)).toEqual(['Stays', 'You said: Stays']);
+    expect(await rig.texts(id)).toEqual(['Stays', 'You said: Stays']);
     await rig.api.chat.retry({ conversation: id });
     await rig.replyEnded(id);
-    expect(await texts(rig, id)).toEqual(['Stays', 'You said: Stays']);
+    expect(await rig.texts(id)).toEqual(['Stays', 'You said: Stays']);
     await rig.say(id, 'More');
     expect(lastSent(rig)).not.toMatch(/quince|medlar|plan\.txt|Goes|Deleted/);
   }

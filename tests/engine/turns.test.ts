@@ -7,8 +7,6 @@ import { bring, file } from './importing.ts';
 import { WINDOW, kinds, words } from './lifecycle.ts';
 import { type Rig, outline, startRig } from './rig.ts';
 
-const texts = async (rig: Rig, conversation: string) => (await rig.messages(conversation)).map(({ text }) => text);
-
 /** The entry that a click on the look-up's first source leads to. */
 async function firstSourceIn(rig: Rig, conversation: string) {
   const { tool } = (await rig.rows(conversation)).find(({ kind }) => kind === 'tool');
@@ -148,16 +146,16 @@ test('deleting a turn ends a compaction that has read it', async () => {
   const request = await gate.reached;
   await rig.api.turns.delete({ conversation, entry: (await rig.messages(conversation))[3].id });
   expect(await request.closed).toBe('aborted');
-  expect(await texts(rig, conversation)).toEqual(['question 1', 'answer 1', 'question 3', 'answer 3']);
+  expect(await rig.texts(conversation)).toEqual(['question 1', 'answer 1', 'question 3', 'answer 3']);
 });
 
 test('a fork has the branch up to a turn, with its checkpoints, pins and links, and goes its own way', async () => {
   const { rig, conversation } = await withSecret();
-  const original = await texts(rig, conversation);
+  const original = await rig.texts(conversation);
   const entry = (await rig.messages(conversation)).at(-2).id;
   await rig.say(conversation, 'Not in the fork');
   const fork = await rig.api.turns.fork({ conversation, entry });
-  expect(await texts(rig, fork)).toEqual(original);
+  expect(await rig.texts(fork)).toEqual(original);
   expect((await rig.api.conversations.get({ conversation: fork })).title).toBe('Test (fork)');
 
   const { checkpoints } = rig.history(fork);
@@ -186,6 +184,6 @@ test('a queue pauses at a failure or a stop, outlasts a restart, and leaves the 
   const ended = rig.next('reply-ended');
   await rig.api.chat.sendQueued({ conversation });
   expect((await ended).conversation.queue).toEqual([]);
-  expect(await texts(rig, conversation)).toEqual(['one', 'two', 'You said: two', 'three', 'You said: three']);
+  expect(await rig.texts(conversation)).toEqual(['one', 'two', 'You said: two', 'three', 'You said: three']);
   expect(await rig.api.drafts.get({ conversation })).toBe('still typing');
 });

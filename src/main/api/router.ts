@@ -26,7 +26,7 @@ function conversationRoutes(parts: Parts): EngineRouter['conversations'] {
   const { store, events, clock, accounts, chat, jobs } = parts;
   const routes = api.conversations;
   return {
-    list: routes.list.handler(({ input }) => store.conversations.list(input.limit, input.after)),
+    list: routes.list.handler(({ input }) => store.conversations.list(input.limit)),
     get: routes.get.handler(({ input }) => store.conversations.get(input.conversation)),
     create: routes.create.handler(({ input }) => {
       const conversation = store.conversations.create(clock.now(), {

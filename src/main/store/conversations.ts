@@ -90,14 +90,12 @@ export class Conversations {
     return conversation;
   }
 
-  /** Newest first, after the conversation given. */
-  list(limit: number, after?: Pick<ConversationSummary, 'id' | 'updatedAt'>): ConversationSummary[] {
+  /** Newest first. */
+  list(limit: number): ConversationSummary[] {
     return this.#sql
       .all<Stored<ConversationSummary>>(
         `SELECT id, title, updated_at AS updatedAt, is_replying AS isReplying FROM conversation
-         WHERE state = 'listed' AND (updated_at, id) < (?, ?) ORDER BY updated_at DESC, id DESC LIMIT ?`,
-        after?.updatedAt ?? Number.MAX_SAFE_INTEGER,
-        after?.id ?? '',
+         WHERE state = 'listed' ORDER BY updated_at DESC, id DESC LIMIT ?`,
         limit,
       )
       .map((row) => ({ ...row, isReplying: !!row.isReplying }));

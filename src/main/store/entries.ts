@@ -185,17 +185,4 @@ export class Entries {
       { conversation, identity, first, last: END },
     );
   }
-
-  /** A page of the entries of all branches, parents before children. */
-  tree(conversation: string, after: Entry | undefined, limit: number): (Entry & { parent: number | null })[] {
-    const segment = this.#branches.place(after?.id ?? null)?.segment ?? 0;
-    return this.#sql
-      .all<Stored<Entry & { parent: number | null }>>(
-        `SELECT ${HEAD}, model, parent, item FROM entry
-         WHERE segment IN (SELECT id FROM segment WHERE conversation = @conversation AND id >= @segment)
-           AND depth > iif(segment = @segment, @depth, -1) ORDER BY segment, depth LIMIT @limit`,
-        { conversation, segment, depth: after?.depth ?? -1, limit },
-      )
-      .map(parse);
-  }
 }
