@@ -1,10 +1,27 @@
 import { defineConfig, type OxlintOverride } from 'oxlint';
 
-/** The parts of src/main. Each may import only those after it. */
-const LAYERS =
-  'hosts/ engine.ts api/ chat/ compaction/ files/ transfer/ tools/ search/ accounts/ provider/ store/ history/ settings/'.split(
-    ' ',
-  );
+/**
+ * The parts of src/main. Each may import only those after it. Two things cut across: services.ts, the type of what
+ * engine.ts hands to the parts, and workers/, which runs a part's task in a thread.
+ */
+const LAYERS = [
+  'hosts/',
+  'engine.ts',
+  'api/',
+  'upkeep.ts',
+  'chat/',
+  'compaction/',
+  'transfer/',
+  'files/',
+  'tools/',
+  'search/',
+  'accounts/',
+  'provider/',
+  'store/',
+  'history/',
+  'settings/',
+  'runtime/',
+];
 
 const ELECTRON = {
   regex: '^electron(-store)?(/|$)',
@@ -61,12 +78,16 @@ export default defineConfig({
     // Of two overrides that match a file, the later wins.
     forbid('src/main/**', ELECTRON, OUTSIDE_MAIN),
     forbid('src/main/hosts/desktop/**', OUTSIDE_MAIN),
-    forbidUpward('src/main/{clock,events}.ts', LAYERS),
     ...LAYERS.slice(1).map((layer, index) =>
       forbidUpward(`src/main/${layer.replace('/', '/**')}`, LAYERS.slice(0, index + 1)),
     ),
     forbid('src/renderer/**', ELECTRON, NODE, reaching(['main/', 'preload/', 'tests/'], 'Use the contract.')),
     forbid('src/preload/**', NODE, reaching(['main/', 'renderer/'], 'The preload imports only src/shared.')),
-    forbid('src/shared/**', ELECTRON, NODE, { regex: '^\\.\\./', message: 'src/shared imports no process.' }),
+    forbid(
+      'src/shared/**',
+      ELECTRON,
+      NODE,
+      reaching(['main/', 'renderer/', 'preload/', 'tests/'], 'src/shared imports no process.'),
+    ),
   ],
 });

@@ -1,7 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createRouterClient } from '@orpc/server';
-import { systemClock } from '../../src/main/clock.ts';
+import { systemClock } from '../../src/main/runtime/clock.ts';
 import { startEngine } from '../../src/main/engine.ts';
 import type { EngineEvent } from '../../src/shared/events.ts';
 import type { Simulator } from '../../tests/simulator/index.ts';

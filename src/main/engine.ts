@@ -2,12 +2,12 @@ import { explainStorage } from '../shared/errors.ts';
 import { Accounts } from './accounts/accounts.ts';
 import { readEndpoints } from './accounts/endpoints.ts';
 import { type Keychain, NO_KEYCHAIN, systemKeychain } from './accounts/keychain.ts';
-import { type EngineRouter, createRouter } from './api/router.ts';
+import { createRouter } from './api/router.ts';
 import { Chat } from './chat/chat.ts';
-import { type Clock, systemClock } from './clock.ts';
+import { type Clock, systemClock } from './runtime/clock.ts';
 import { Hooks } from './compaction/hooks/hooks.ts';
 import { Jobs } from './compaction/jobs.ts';
-import { Events } from './events.ts';
+import { Events } from './runtime/events.ts';
 import { Provider } from './provider/client.ts';
 import { limitsKey } from './provider/limits.ts';
 import { Models } from './provider/models.ts';
@@ -27,6 +27,8 @@ import { Deleting } from './chat/deleting.ts';
 import { Approvals } from './tools/approvals.ts';
 import { childEnvironment } from './tools/child-environment.ts';
 import { McpServers } from './tools/mcp/servers.ts';
+import type { EngineRouter } from './api/base.ts';
+import { settleInterrupted } from './chat/interruptions.ts';
 
 export interface EngineOptions {
   dataFolder: string;
@@ -58,13 +60,12 @@ export function startEngine(options: EngineOptions): Engine {
   }
 }
 
-function assemble(store: Store, options: EngineOptions): Engine {
+function createServices(store: Store, options: EngineOptions): Services {
   const {
     dataFolder,
     version,
     fetch,
     environment,
-    dialogs,
     clock = systemClock,
     keychain = environment.PLEAT_KEYCHAIN === 'off' ? NO_KEYCHAIN : systemKeychain(),
     tools = [],
@@ -97,7 +98,7 @@ function assemble(store: Store, options: EngineOptions): Engine {
     meta: store.meta,
     onChange: () => events.publish({ type: 'tools' }),
   });
-  const services: Services = {
+  return {
     store,
     clock,
     events,
@@ -110,12 +111,16 @@ function assemble(store: Store, options: EngineOptions): Engine {
     approvals: new Approvals(),
     tools: [recallTool(store, clock, dataFolder), ...tools],
   };
+}
+
+function assemble(store: Store, options: EngineOptions): Engine {
+  const { dataFolder, version, fetch, environment, dialogs } = options;
+  const services = createServices(store, options);
+  const { clock, events, models, accounts, mcp } = services;
   const jobs = new Jobs(services);
   const chat = new Chat(services, jobs);
   const deleting = new Deleting(services, jobs);
-  chat.settleInterrupted();
-  discardAbandoned(store, dataFolder);
-  store.conversations.lapseDeleted();
+  settleLeftovers(services, dataFolder);
   const upkeep = new Upkeep(services);
   const imports = new Imports(dataFolder, () => {
     events.publish({ type: 'reset' });
@@ -131,9 +136,7 @@ function assemble(store: Store, options: EngineOptions): Engine {
       for (const { conversation } of jobs.list()) jobs.dismiss(conversation);
     },
     settle() {
-      chat.settleInterrupted();
-      discardAbandoned(store, dataFolder);
-      store.conversations.lapseDeleted();
+      settleLeftovers(services, dataFolder);
       upkeep.purge();
     },
   });
@@ -164,4 +167,11 @@ function assemble(store: Store, options: EngineOptions): Engine {
       store.close();
     },
   };
+}
+
+/** Closes what was under way when the database was last written, at a launch or after a restore. */
+function settleLeftovers(services: Services, dataFolder: string): void {
+  settleInterrupted(services);
+  discardAbandoned(services.store, dataFolder);
+  services.store.conversations.lapseDeleted();
 }

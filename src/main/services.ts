@@ -1,7 +1,7 @@
 import type { Accounts } from './accounts/accounts.ts';
-import type { Clock } from './clock.ts';
+import type { Clock } from './runtime/clock.ts';
 import type { Hooks } from './compaction/hooks/hooks.ts';
-import type { Events } from './events.ts';
+import type { Events } from './runtime/events.ts';
 import type { Provider } from './provider/client.ts';
 import type { Models } from './provider/models.ts';
 import type { SettingsFile } from './settings/file.ts';
@@ -28,4 +28,10 @@ export interface Services {
 export function publishConversation({ store, events }: Services, id: string): void {
   const conversation = store.conversations.find(id);
   if (conversation) events.publish({ type: 'conversation', conversation });
+}
+
+/** For a change to both the transcript and the conversation's own fields. */
+export function publishHistory(services: Services, conversation: string): void {
+  services.events.publish({ type: 'history', conversation });
+  publishConversation(services, conversation);
 }

@@ -3,7 +3,7 @@ import { RPCLink as PortLink } from '@orpc/client/message-port';
 import { RPCLink as SocketLink } from '@orpc/client/websocket';
 import { create } from 'zustand';
 import { CONNECT, DESKTOP_SCHEME, RPC_PATH } from '../shared/bridge.ts';
-import type { Client } from '../shared/contract.ts';
+import type { Client } from '../shared/contract/index.ts';
 import { PleatError, type Problem, toProblem } from '../shared/errors.ts';
 import type { EngineEvent } from '../shared/events.ts';
 

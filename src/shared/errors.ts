@@ -119,8 +119,7 @@ export function toProblem(thrown: unknown): Problem {
     const { code, message, detail, choices, link } = error;
     return { code, message, detail, choices, link };
   }
-  const detail = error instanceof Error ? error.message : String(error);
-  return { code: 'internal', message: 'Something went wrong inside Pleat. Try again.', detail };
+  return { code: 'internal', message: 'Something went wrong inside Pleat. Try again.', detail: messageOf(error) };
 }
 
 export function hasCode(error: unknown, ...codes: ProblemCode[]): error is PleatError {
@@ -134,4 +133,10 @@ export function messageOf(error: unknown): string {
 /** For a problem that was kept, or came from another thread. */
 export function fromProblem({ code, message, detail }: Problem): PleatError {
   return new PleatError(code, message, detail);
+}
+
+/** Fetch and the SDK each wrap the error that tells what happened. */
+export function rootCause(error: unknown): Error {
+  if (!(error instanceof Error)) return new Error(String(error));
+  return error.cause instanceof Error ? rootCause(error.cause) : error;
 }

@@ -8,7 +8,7 @@ import { RPCLink } from '@orpc/client/websocket';
 import { isolatedEnvironment } from '../../build/isolation.ts';
 import { countText } from '../../src/main/history/tokens.ts';
 import { RPC_PATH } from '../../src/shared/bridge.ts';
-import type { Client } from '../../src/shared/contract.ts';
+import type { Client } from '../../src/shared/contract/index.ts';
 import type { Settings } from '../../src/shared/settings.ts';
 import { LAUNCHER, end } from '../e2e/hosts/host.ts';
 import { printedUrl } from '../e2e/hosts/web.ts';

@@ -3,7 +3,7 @@
 //   npm run bench -- recall [--check] [FILE.json...]
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { systemClock } from '../../src/main/clock.ts';
+import { systemClock } from '../../src/main/runtime/clock.ts';
 import { assistantMessage, inputMessage } from '../../src/main/history/items.ts';
 import { rankForRecall } from '../../src/main/search/recall.ts';
 import { WEIGHTS } from '../../src/main/search/recall/rank.ts';

@@ -10,7 +10,7 @@ import { type Store, openStore } from '../../src/main/store/store.ts';
 import type { Tool } from '../../src/main/tools/tool.ts';
 import type { SignInMethod } from '../../src/shared/accounts.ts';
 import type { Job } from '../../src/shared/compaction.ts';
-import type { Client } from '../../src/shared/contract.ts';
+import type { Client } from '../../src/shared/contract/index.ts';
 import type { EngineEvent } from '../../src/shared/events.ts';
 import type { Settings } from '../../src/shared/settings.ts';
 import type { EntryRow } from '../../src/shared/transcript.ts';

@@ -1,4 +1,4 @@
-import type { Clock } from '../../src/main/clock.ts';
+import type { Clock } from '../../src/main/runtime/clock.ts';
 
 /** Time moves only when a test moves it. */
 export class TestClock implements Clock {

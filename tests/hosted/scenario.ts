@@ -2,7 +2,7 @@ import { createRouterClient } from '@orpc/server';
 import { expect } from 'vitest';
 import { type EngineOptions, startEngine } from '../../src/main/engine.ts';
 import type { AccountKind } from '../../src/shared/accounts.ts';
-import type { Client } from '../../src/shared/contract.ts';
+import type { Client } from '../../src/shared/contract/index.ts';
 import type { EngineEvent } from '../../src/shared/events.ts';
 
 // The model makes the fact up, because compaction keeps what the user wrote but not the replies.

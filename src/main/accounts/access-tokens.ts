@@ -1,5 +1,5 @@
 import { hasCode, PleatError } from '../../shared/errors.ts';
-import type { Clock } from '../clock.ts';
+import type { Clock } from '../runtime/clock.ts';
 import type { AccountRow, AccountTable } from '../store/accounts.ts';
 import type { Grant } from './login.ts';
 import type { Secrets } from './secrets.ts';

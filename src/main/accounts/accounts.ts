@@ -8,7 +8,7 @@ import {
   type SignInStep,
 } from '../../shared/accounts.ts';
 import { PleatError } from '../../shared/errors.ts';
-import type { Clock } from '../clock.ts';
+import type { Clock } from '../runtime/clock.ts';
 import type { Credential } from '../provider/credential.ts';
 import type { AccountRow, AccountTable } from '../store/accounts.ts';
 import { AccessTokens } from './access-tokens.ts';

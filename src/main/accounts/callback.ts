@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { PleatError } from '../../shared/errors.ts';
-import { unlessAborted } from '../abort.ts';
+import { unlessAborted } from '../runtime/abort.ts';
 import { type CallbackPage, callbackPage } from './callback-page.ts';
 
 export const CALLBACK_PATH = '/auth/callback';

@@ -2,7 +2,7 @@ import { createHash, randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { hasCode, PleatError } from '../../shared/errors.ts';
 import { isLoopback } from '../../shared/local-servers.ts';
-import { sleep } from '../clock.ts';
+import { sleep } from '../runtime/clock.ts';
 import type { AccountRow } from '../store/accounts.ts';
 import { errorCode, post, readRefresh, readSignIn } from './issuer.ts';
 import type { Grant, LoginContext, Prompt, SignedIn } from './login.ts';

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { PleatError } from '../../shared/errors.ts';
-import { rootCause } from '../proxy.ts';
+import { PleatError, rootCause } from '../../shared/errors.ts';
 import type { AccountRow } from '../store/accounts.ts';
 import type { LoginContext } from './login.ts';
 import { signedOut } from './secrets.ts';

@@ -1,5 +1,5 @@
 import type { SignInStep } from '../../shared/accounts.ts';
-import type { Clock } from '../clock.ts';
+import type { Clock } from '../runtime/clock.ts';
 import type { AccountRow, AccountTable } from '../store/accounts.ts';
 import type { Endpoints } from './endpoints.ts';
 

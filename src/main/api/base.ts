@@ -1,5 +1,5 @@
-import { ORPCError, ValidationError, implement } from '@orpc/server';
-import { contract } from '../../shared/contract.ts';
+import { ORPCError, ValidationError, implement, type Router } from '@orpc/server';
+import { contract } from '../../shared/contract/index.ts';
 import { PleatError, type Problem, toProblem } from '../../shared/errors.ts';
 import type { Chat } from '../chat/chat.ts';
 import type { Jobs } from '../compaction/jobs.ts';
@@ -10,6 +10,8 @@ import type { Backups } from '../transfer/backups.ts';
 import type { Exports, FileDialogs } from '../transfer/exports.ts';
 import type { Deleting } from '../chat/deleting.ts';
 import type { Upkeep } from '../upkeep.ts';
+
+export type EngineRouter = Router<typeof contract, object>;
 
 export interface Parts extends Services {
   fetch: typeof fetch;

@@ -1,20 +1,13 @@
-import type { Router } from '@orpc/server';
-import type { contract } from '../../shared/contract.ts';
-import { hasCode } from '../../shared/errors.ts';
 import type { RequestQuery } from '../../shared/inspector.ts';
 import { forecast, measure } from '../chat/inspector/forecast.ts';
-import { type Inspection, bodyOf, effectiveOf, inspect } from '../chat/inspector/inspection.ts';
+import { type Inspection, bodyOf, inspect } from '../chat/inspector/inspection.ts';
 import { describeParts, textOfPart } from '../chat/inspector/parts.ts';
 import { reportOn } from '../chat/inspector/report.ts';
 import { listPins, pinEntry, saveNote } from '../chat/pins.ts';
 import { findAccess, viewOf } from '../chat/resolve.ts';
-import { planManualAnchor, rangeUpTo } from '../compaction/plan.ts';
-import { type View, editSummary, restore, undo } from '../compaction/undo.ts';
-import { type Parts, api } from './base.ts';
+import { type Parts, api, type EngineRouter } from './base.ts';
 
-type Routes = Router<typeof contract, object>;
-
-export function pinRoutes({ store, events }: Parts): Routes['pins'] {
+export function pinRoutes({ store, events }: Parts): EngineRouter['pins'] {
   const change = (conversation: string, write: () => void): void => {
     store.conversations.get(conversation);
     write();
@@ -34,36 +27,7 @@ export function pinRoutes({ store, events }: Parts): Routes['pins'] {
   };
 }
 
-export function checkpointRoutes(
-  parts: Parts,
-): Pick<Router<typeof contract.compaction, object>, 'plan' | 'undo' | 'restore' | 'editSummary'> {
-  const { store, clock, events, jobs } = parts;
-  const routes = api.compaction;
-  const change = (conversation: string, write: (view: View) => void): void => {
-    jobs.overrule(conversation, () => write(viewOf(parts, conversation)));
-    events.publish({ type: 'history', conversation });
-  };
-  return {
-    plan: routes.plan.handler(({ input: { conversation, upTo } }) => {
-      const effective = effectiveOf(parts, conversation);
-      try {
-        return rangeUpTo(store, effective, planManualAnchor(store, effective, { upTo, isFresh: false }));
-      } catch (error) {
-        if (hasCode(error, 'nothing-to-compact', 'not-found')) return null;
-        throw error;
-      }
-    }),
-    undo: routes.undo.handler(({ input }) => change(input.conversation, (view) => undo(store, view, input.checkpoint))),
-    restore: routes.restore.handler(({ input }) =>
-      change(input.conversation, (view) => restore(store, view, input.checkpoint)),
-    ),
-    editSummary: routes.editSummary.handler(({ input }) =>
-      change(input.conversation, (view) => editSummary(store, view, input.checkpoint, input.text, clock.now())),
-    ),
-  };
-}
-
-export function inspectorRoutes(parts: Parts): Routes['inspector'] {
+export function inspectorRoutes(parts: Parts): EngineRouter['inspector'] {
   const { store, models } = parts;
   const routes = api.inspector;
   // A turn, too, first learns which models its account has.

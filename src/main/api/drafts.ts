@@ -1,12 +1,11 @@
-import type { Router } from '@orpc/server';
 import { refuseFile } from '../../shared/attachments.ts';
-import type { contract } from '../../shared/contract.ts';
 import { requireRoom } from '../chat/room.ts';
 import { readFile } from '../files/read.ts';
 import { countText } from '../history/tokens.ts';
-import { type Parts, api } from './base.ts';
+import { type Parts, api, type EngineRouter } from './base.ts';
+import { PleatError } from '../../shared/errors.ts';
 
-export function draftRoutes(parts: Parts): Router<typeof contract.drafts, object> {
+export function draftRoutes(parts: Parts): EngineRouter['drafts'] {
   const { store, clock } = parts;
   const routes = api.drafts;
   return {
@@ -32,5 +31,15 @@ export function draftRoutes(parts: Parts): Router<typeof contract.drafts, object
       });
     }),
     detach: routes.detach.handler(({ input }) => store.draftFiles.remove(input.key)),
+  };
+}
+
+export function attachmentRoutes({ store }: Parts): EngineRouter['attachments'] {
+  return {
+    read: api.attachments.read.handler(({ input }) => {
+      const bytes = store.attachments.read(input.id);
+      if (!bytes) throw new PleatError('not-found', 'That file is no longer stored.');
+      return new Blob([bytes]);
+    }),
   };
 }

@@ -1,7 +1,6 @@
 import type { Hit } from '../../shared/search.ts';
 import { findAccess } from '../chat/resolve.ts';
-import { api, type Parts } from './base.ts';
-import type { EngineRouter } from './router.ts';
+import { api, type Parts, type EngineRouter } from './base.ts';
 
 export function searchRoutes(parts: Parts): EngineRouter['search'] {
   return {

@@ -1,5 +1,4 @@
-import { api, type Parts } from './base.ts';
-import type { EngineRouter } from './router.ts';
+import { api, type Parts, type EngineRouter } from './base.ts';
 
 export function toolRoutes({ mcp, approvals }: Parts): EngineRouter['tools'] {
   const routes = api.tools;

@@ -3,9 +3,10 @@ import { UNDO_LAPSE_MS } from '../../shared/limits.ts';
 import type { DeletionImpact } from '../../shared/turns.ts';
 import type { Jobs } from '../compaction/jobs.ts';
 import { type EntryItem, textOf } from '../history/items.ts';
-import { type Services, publishConversation } from '../services.ts';
+import { type Services, publishHistory } from '../services.ts';
 import { type Deletion, applyDeletion, planDeletion, undoDeletion } from '../store/deletion.ts';
 import { titleFrom } from './titles.ts';
+import { stillReplying } from './turn.ts';
 
 interface Undo {
   deletion: Deletion;
@@ -51,7 +52,7 @@ export class Deleting {
       store.sql.clearLog();
     });
     this.#undos.set(conversation, { deletion, title: isQuotedInTitle ? title : undefined, callOff });
-    this.#publish(conversation);
+    publishHistory(this.#services, conversation);
   }
 
   undo(conversation: string): void {
@@ -72,7 +73,7 @@ export class Deleting {
     });
     undo.callOff();
     this.#undos.delete(conversation);
-    this.#publish(conversation);
+    publishHistory(this.#services, conversation);
   }
 
   /** For a quit or a restore, after which the rows in memory must not go back. */
@@ -93,13 +94,7 @@ export class Deleting {
 
   #requireIdle(id: string): { title: string } {
     const conversation = this.#services.store.conversations.get(id);
-    if (conversation.isReplying)
-      throw new PleatError('busy', 'A reply is still being written. Wait for it, or stop it.');
+    if (conversation.isReplying) throw stillReplying();
     return conversation;
-  }
-
-  #publish(conversation: string): void {
-    this.#services.events.publish({ type: 'history', conversation });
-    publishConversation(this.#services, conversation);
   }
 }

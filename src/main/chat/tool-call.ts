@@ -1,5 +1,5 @@
 import { AWAITING_APPROVAL } from '../../shared/tools.ts';
-import { unlessAborted } from '../abort.ts';
+import { unlessAborted } from '../runtime/abort.ts';
 import { TOOL_FAILED, type ToolCall, toolOutput } from '../history/items.ts';
 import type { Services } from '../services.ts';
 import type { CallContext } from '../tools/tool.ts';

@@ -1,5 +1,5 @@
 import { type Choice, PleatError, hasCode } from '../../shared/errors.ts';
-import { unlessAborted } from '../abort.ts';
+import { unlessAborted } from '../runtime/abort.ts';
 import { type EffectiveRequest, overheadTokens, recordUsage } from '../compaction/effective-request.ts';
 import type { Item } from '../history/items.ts';
 import { countItems, sumTokens } from '../history/tokens.ts';
@@ -15,6 +15,10 @@ import { Policy } from '../compaction/policy.ts';
 import { prepareAhead } from '../compaction/ahead.ts';
 import { shedEncrypted } from '../compaction/recovery.ts';
 import { runToolCall } from './tool-call.ts';
+
+export function stillReplying(): PleatError {
+  return new PleatError('busy', 'A reply is still being written. Wait for it, or stop it.');
+}
 
 /** Answers the head of a conversation: a request, then the tools that it calls, until the model has no more to call. */
 export class Turn {

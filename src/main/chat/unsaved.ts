@@ -1,5 +1,5 @@
 import { type Problem, toProblem } from '../../shared/errors.ts';
-import { type Services, publishConversation } from '../services.ts';
+import { type Services, publishHistory } from '../services.ts';
 import type { Reply } from './reply.ts';
 
 const RETRY_MS = 2000;
@@ -39,8 +39,7 @@ export class Unsaved {
     ending.save();
     this.#endings.delete(conversation);
     this.#services.store.conversations.unsaved.delete(conversation);
-    this.#services.events.publish({ type: 'history', conversation });
-    publishConversation(this.#services, conversation);
+    publishHistory(this.#services, conversation);
   }
 
   /** A last try, before the database is closed or replaced. */

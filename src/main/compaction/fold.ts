@@ -5,7 +5,7 @@ import type { Item } from '../history/items.ts';
 import { isRealUserMessage } from '../history/notes.ts';
 import { countShortened, retainUserMessages, trimRetained } from '../history/retention.ts';
 import { countItem, countItems } from '../history/tokens.ts';
-import { mapInSlices } from '../pace.ts';
+import { mapInSlices } from '../runtime/pace.ts';
 import { IN_STREAM_THRESHOLD, type Purpose, buildRequest } from '../provider/request.ts';
 import { withRetries } from '../provider/retries.ts';
 import type { Result } from '../provider/stream.ts';

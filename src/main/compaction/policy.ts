@@ -1,6 +1,6 @@
 import type { Job, TurnPhase } from '../../shared/compaction.ts';
 import { type Choice, PleatError } from '../../shared/errors.ts';
-import { unlessAborted } from '../abort.ts';
+import { unlessAborted } from '../runtime/abort.ts';
 import { ProviderError } from '../provider/errors.ts';
 import type { Budget } from '../provider/retries.ts';
 import type { Services } from '../services.ts';

@@ -3,8 +3,8 @@ import { READING_LIMITS } from '../../shared/limits.ts';
 import type { AttachmentPart } from '../history/items.ts';
 import { IMAGE_TOKENS } from '../history/tokens.ts';
 import { idOf } from '../store/attachments.ts';
-import { mimeOf } from '../transfer/import/source.ts';
 import { OverLimit, runInWorker } from '../workers/run.ts';
+import { mimeOf } from './mime.ts';
 
 interface Upload {
   name: string;

@@ -1,5 +1,5 @@
 import { setImmediate as nextTask } from 'node:timers/promises';
-import { mapInSlices } from '../pace.ts';
+import { mapInSlices } from '../runtime/pace.ts';
 import type { Request } from './request.ts';
 
 /** Each part of a Blob has a cost of its own, so short items go together. */

@@ -1,7 +1,6 @@
 import { z } from 'zod';
-import { PleatError, type ProblemCode } from '../../shared/errors.ts';
+import { PleatError, type ProblemCode, rootCause } from '../../shared/errors.ts';
 import { adviceFor, isLoopback } from '../../shared/local-servers.ts';
-import { rootCause } from '../proxy.ts';
 import type { Credential } from './credential.ts';
 
 const MAX_DETAIL_LENGTH = 500;

@@ -1,5 +1,5 @@
 import { PleatError, hasCode } from '../../shared/errors.ts';
-import { type Clock, sleep } from '../clock.ts';
+import { type Clock, sleep } from '../runtime/clock.ts';
 import { ProviderError } from './errors.ts';
 
 const MAX_RETRIES = 2;

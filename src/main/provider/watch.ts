@@ -1,7 +1,7 @@
 import { PleatError } from '../../shared/errors.ts';
 import { MB, SERVER_LIMITS } from '../../shared/limits.ts';
 import { isLoopback } from '../../shared/local-servers.ts';
-import { type Clock, every } from '../clock.ts';
+import { type Clock, every } from '../runtime/clock.ts';
 import { cutShort } from './errors.ts';
 
 /** The SDK's timeout ends at the headers. This one also covers a stream that stalls after them. */

@@ -1,6 +1,6 @@
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { fromProblem } from '../../shared/errors.ts';
-import type { Clock } from '../clock.ts';
+import type { Clock } from '../runtime/clock.ts';
 import { runInWorker } from '../workers/run.ts';
 import type { Found, SearchRequest } from './search.ts';
 import type { Answer } from './serve.ts';

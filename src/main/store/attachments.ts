@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
 import { isImage } from '../../shared/attachments.ts';
 import { PleatError } from '../../shared/errors.ts';
-import { mapInSlices } from '../pace.ts';
+import { mapInSlices } from '../runtime/pace.ts';
 import {
   type AttachmentPart,
   type InputMessage,

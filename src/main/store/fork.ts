@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import { PleatError } from '../../shared/errors.ts';
-import { mapInSlices } from '../pace.ts';
+import { mapInSlices } from '../runtime/pace.ts';
 import type { Place } from './branches.ts';
 import { toRecord } from './entries.ts';
 import type { Store } from './store.ts';

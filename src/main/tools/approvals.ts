@@ -1,7 +1,7 @@
 import { PleatError } from '../../shared/errors.ts';
 import type { Approval, Decision } from '../../shared/tools.ts';
 import type { Row } from '../../shared/transcript.ts';
-import { unlessAborted } from '../abort.ts';
+import { unlessAborted } from '../runtime/abort.ts';
 
 interface Wait {
   callId: string;

@@ -1,7 +1,7 @@
 import { type ReactNode, useCallback, useState } from 'react';
 import { formatBytes, formatCount, formatMessageRange, formatTokens } from '../../shared/format.ts';
 import type { CheckpointReport } from '../../shared/inspector.ts';
-import { useLatest } from '../context/latest.ts';
+import { useLatest } from '../conversations/latest.ts';
 import { closeDialog } from '../dialogs.ts';
 import { engine } from '../engine.ts';
 import { Markdown } from '../markdown/Markdown.tsx';

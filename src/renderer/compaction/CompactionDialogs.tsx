@@ -1,7 +1,7 @@
 import { type ReactNode, useCallback, useMemo, useState } from 'react';
 import type { ConversationSummary } from '../../shared/conversations.ts';
 import { Sections } from '../context/inspector/Sections.tsx';
-import { useLatest } from '../context/latest.ts';
+import { useLatest } from '../conversations/latest.ts';
 import { useCurrent } from '../conversations/current.ts';
 import { engine, problemOf } from '../engine.ts';
 import { Field } from '../ui/Field.tsx';

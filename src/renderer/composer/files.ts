@@ -9,17 +9,17 @@ import { focusComposer } from './focus.ts';
 import { inspectImage } from './scale.ts';
 import { pickFiles } from '../ui/browser-files.ts';
 
-export interface Reading {
+export interface PendingFile {
   key: string;
   name: string;
   conversation: string | null;
 }
 
 /** The open draft's files, and those that are on their way into it. */
-export const useDraftFiles = create<{ files: DraftFile[]; reading: Reading[] }>(() => ({ files: [], reading: [] }));
+export const useDraftFiles = create<{ files: DraftFile[]; reading: PendingFile[] }>(() => ({ files: [], reading: [] }));
 
 /** Of every conversation. Files are read one at a time, which keeps their order and bounds the memory. */
-const readings = new Set<Reading>();
+const readings = new Set<PendingFile>();
 let queue = Promise.resolve();
 
 export function followDraftFiles(): void {
@@ -90,12 +90,12 @@ export function detach(key: number): void {
 }
 
 /** Ended early, the file is left out. */
-export function endReading(reading: Reading): void {
+export function endReading(reading: PendingFile): void {
   readings.delete(reading);
   showReadings();
 }
 
-async function read(file: File, reading: Reading): Promise<void> {
+async function read(file: File, reading: PendingFile): Promise<void> {
   if (!readings.has(reading)) return;
   const { conversation, name } = reading;
   checkFileSize(name, file.size);

@@ -8,7 +8,7 @@ import { Button } from '../ui/Button.tsx';
 import { Form } from '../ui/Form.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { report } from '../ui/notices.ts';
-import { useLatest } from './latest.ts';
+import { useLatest } from '../conversations/latest.ts';
 import './pins.css';
 
 const AUTHORS = { user: 'You', assistant: 'Assistant', note: 'Note' };

@@ -3,6 +3,7 @@ import { useShallow } from 'zustand/react/shallow';
 import type { Meter } from '../../shared/conversations.ts';
 import { optionsOf, useCurrent } from '../conversations/current.ts';
 import { engine, keepLoaded } from '../engine.ts';
+import { OUTDATING } from '../conversations/latest.ts';
 
 /** The open conversation's meter. The last one stays until the next is in, so the bar never blinks. */
 export function useMeter(): Meter | null {
@@ -33,5 +34,3 @@ export function useMeter(): Meter | null {
 export function usedTokens({ instructions, pins, checkpoint, turns }: Meter): number {
   return instructions + pins + checkpoint + turns;
 }
-
-export const OUTDATING = new Set(['reset', 'settings', 'accounts', 'projects']);

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import type { Client } from '../../shared/contract.ts';
+import type { Client } from '../../shared/contract/index.ts';
 import type { Conversation, ConversationOptions, ConversationSummary } from '../../shared/conversations.ts';
 import { engine, onEngineEvent, problemOf } from '../engine.ts';
 import { notify, report } from '../ui/notices.ts';

@@ -1,7 +1,7 @@
 import { type ReactNode, useCallback, useId, useState } from 'react';
 import { formatCost, formatCount, formatFineCost, formatTokens } from '../../shared/format.ts';
 import type { Spend } from '../../shared/models.ts';
-import { useLatest } from '../context/latest.ts';
+import { useLatest } from '../conversations/latest.ts';
 import { showTab } from '../context/panel.ts';
 import { engine } from '../engine.ts';
 import { isKey } from '../ui/keys.ts';

@@ -19,7 +19,7 @@ const READING_LINE = 0.21;
 /** The depth of the row being read. It is infinite at the end. */
 export const useReadingDepth = create<number>(() => Infinity);
 
-interface Place {
+interface RowPosition {
   element: HTMLElement;
   depth: number;
   top: number;
@@ -34,7 +34,7 @@ export class Scrolling {
   #column: HTMLElement;
   #pages: Pages;
   #onAway: (isAway: boolean) => void;
-  #places: Place[] | null = null;
+  #places: RowPosition[] | null = null;
   #lastTop = 0;
   /** Near either end a revealed row cannot reach the reading line, so it counts as read until the reader moves. */
   #revealedDepth: number | undefined;
@@ -154,7 +154,7 @@ export class Scrolling {
     }));
   }
 
-  #restore(places: Place[]): void {
+  #restore(places: RowPosition[]): void {
     const kept = places.find(({ element }) => element.isConnected);
     if (kept) {
       const drift = kept.element.getBoundingClientRect().top - kept.top;

@@ -1,7 +1,7 @@
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import type { Hook } from '../../../shared/hooks.ts';
-import type { Clock } from '../../clock.ts';
+import type { Clock } from '../../runtime/clock.ts';
 
 const MAX_OUTPUT_BYTES = 64 * 1024;
 const ERROR_TAIL_LENGTH = 300;

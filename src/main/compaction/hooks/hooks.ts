@@ -6,7 +6,7 @@ import { z } from 'zod';
 import type { Trigger } from '../../../shared/compaction.ts';
 import { PleatError, messageOf } from '../../../shared/errors.ts';
 import type { Hook, HookEvent, HooksState } from '../../../shared/hooks.ts';
-import type { Clock } from '../../clock.ts';
+import type { Clock } from '../../runtime/clock.ts';
 import { parseJson } from '../../settings/json.ts';
 import type { Store } from '../../store/store.ts';
 import { childEnvironment } from '../../tools/child-environment.ts';

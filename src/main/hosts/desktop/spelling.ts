@@ -1,5 +1,5 @@
 import { app, session } from 'electron';
-import type { Client } from '../../../shared/contract.ts';
+import type { Client } from '../../../shared/contract/index.ts';
 import type { Settings } from '../../../shared/settings.ts';
 import { PAGE_URL } from './scheme.ts';
 

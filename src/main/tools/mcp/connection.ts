@@ -13,7 +13,7 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { unlessAborted } from '../../abort.ts';
+import { unlessAborted } from '../../runtime/abort.ts';
 import type { ServerConfig } from './config.ts';
 
 const GOODBYE_MS = 1000;

@@ -1,7 +1,7 @@
 import { PleatError, type Problem } from '../../../shared/errors.ts';
 import type { ServerState, ServerSummary } from '../../../shared/tools.ts';
-import { unlessAborted } from '../../abort.ts';
-import type { Clock } from '../../clock.ts';
+import { unlessAborted } from '../../runtime/abort.ts';
+import type { Clock } from '../../runtime/clock.ts';
 import { TOOL_DENIED } from '../../history/items.ts';
 import { cutMiddle } from '../../history/retention.ts';
 import type { ToolSpec } from '../../provider/request.ts';

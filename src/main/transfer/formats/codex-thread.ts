@@ -14,14 +14,14 @@ import { isBlank, userItems, withAttachments } from './content.ts';
 import { type Fields, fields, list, string } from './fields.ts';
 
 /** A record's number in the rollout, which only ever grows at its end, and its time. */
-export interface Place {
+export interface Origin {
   source: string;
   createdAt: number;
 }
 
 /** A message to the model. Whose words it holds is known only once the records around it have been read. */
 interface Input extends Content {
-  place: Place;
+  origin: Origin;
   kind: 'user' | 'developer' | 'event';
 }
 
@@ -43,21 +43,21 @@ export class Thread {
     return this.#branch.at(-1)?.entry.source ?? null;
   }
 
-  addItem(item: Fields, place: Place): void {
+  addItem(item: Fields, origin: Origin): void {
     if (item.type === 'message' && item.role !== 'assistant') {
       const kind = item.role === 'user' ? 'user' : 'developer';
-      this.#inputs.push({ ...readContent(item.content, this.#files), place, kind });
+      this.#inputs.push({ ...readContent(item.content, this.#files), origin, kind });
       return;
     }
     const read = readOutputItem(item, this.#files);
     if (!read) return;
     this.settle();
-    this.#append(read, place, this.model);
+    this.#append(read, origin, this.model);
   }
 
   /** Codex records an event for what the user typed, and none for what it added itself. */
-  addUserEvent(text: string, place: Place): void {
-    this.#inputs.push({ text, attachments: [], place, kind: 'event' });
+  addUserEvent(text: string, origin: Origin): void {
+    this.#inputs.push({ text, attachments: [], origin, kind: 'event' });
   }
 
   /** Turns the messages since the model last spoke into entries. */
@@ -67,14 +67,14 @@ export class Thread {
     this.#inputs = [];
     const own = findOwnWords(inputs);
     for (const input of inputs) {
-      const { text, attachments, place, kind } = input;
+      const { text, attachments, origin, kind } = input;
       if (own.has(input)) {
         const { context, words } = splitRequest(text);
-        for (const item of userItems(words, attachments)) this.#append(item, place);
-        if (context) this.#append(injectedContext(context), { ...place, source: `${place.source}#1` });
+        for (const item of userItems(words, attachments)) this.#append(item, origin);
+        if (context) this.#append(injectedContext(context), { ...origin, source: `${origin.source}#1` });
       } else if (kind !== 'event' && (!isBlank(text) || attachments.length > 0)) {
         this.#injected.add(text);
-        this.#append(withAttachments(injectedContext(text), attachments), place);
+        this.#append(withAttachments(injectedContext(text), attachments), origin);
       }
     }
   }
@@ -92,7 +92,7 @@ export class Thread {
     this.#branch.length = length;
   }
 
-  compact(record: Fields, place: Place): void {
+  compact(record: Fields, origin: Origin): void {
     this.settle();
     const anchor = this.#branch.at(-1);
     if (!anchor) return;
@@ -110,7 +110,7 @@ export class Thread {
       .filter(({ text }) => !isSummary || text !== message)
       .flatMap(({ text, attachments }) => userItems(splitRequest(text).words, attachments));
     this.checkpoints.push({
-      ...place,
+      ...origin,
       anchor: anchor.entry.source,
       previous: anchor.checkpoint,
       strategy: isSummary ? 'summary' : 'v2',
@@ -118,12 +118,12 @@ export class Thread {
       items: [...retained, ...(isSummary ? [note('summary', summary)] : sealed)],
       model: this.model,
     });
-    anchor.checkpoint = place.source;
+    anchor.checkpoint = origin.source;
   }
 
-  #append(item: EntryItem, place: Place, model = ''): void {
+  #append(item: EntryItem, origin: Origin, model = ''): void {
     const identity = item.type === 'reasoning' ? UNKNOWN_IDENTITY : null;
-    const entry = { ...place, parent: this.head, item, model: model || null, identity };
+    const entry = { ...origin, parent: this.head, item, model: model || null, identity };
     this.entries.push(entry);
     this.#branch.push({ entry, checkpoint: this.#branch.at(-1)?.checkpoint ?? null });
   }

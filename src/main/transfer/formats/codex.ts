@@ -47,22 +47,22 @@ export async function readRollout(lines: AsyncIterable<string>, files: Files): P
     const payload = fields(record.payload);
     updatedAt = time(record.timestamp) ?? updatedAt ?? Date.now();
     createdAt ??= updatedAt;
-    const place = { source: String(records++), createdAt: updatedAt };
+    const origin = { source: String(records++), createdAt: updatedAt };
     // A fork repeats its parent's `session_meta` after its own.
     if (records === 1) {
       isEarly = isEarlyHeader(record);
       id = string(record.type === 'session_meta' ? payload.id : record.id) || derivedId(record);
     }
 
-    if (record.type === 'response_item') thread.addItem(payload, place);
-    else if (record.type === 'compacted') thread.compact(payload, place);
+    if (record.type === 'response_item') thread.addItem(payload, origin);
+    else if (record.type === 'compacted') thread.compact(payload, origin);
     else if (record.type === 'turn_context') thread.model = string(payload.model) || thread.model;
-    else if (payload.type === 'user_message') thread.addUserEvent(string(payload.message), place);
+    else if (payload.type === 'user_message') thread.addUserEvent(string(payload.message), origin);
     else if (payload.type === 'item_completed' && fields(payload.item).type === 'UserMessage')
-      thread.addUserEvent(readContent(fields(payload.item).content, files).text, place);
+      thread.addUserEvent(readContent(fields(payload.item).content, files).text, origin);
     else if (payload.type === 'thread_rolled_back') thread.rollBack(Number(payload.num_turns));
     else if (payload.type === 'thread_name_updated') name = string(payload.thread_name);
-    else if (isEarly && record.type && !record.payload) thread.addItem(record, place);
+    else if (isEarly && record.type && !record.payload) thread.addItem(record, origin);
   }
   if (createdAt === undefined || updatedAt === undefined)
     throw new PleatError('invalid-input', 'It has no complete record.');

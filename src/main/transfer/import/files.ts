@@ -6,8 +6,9 @@ import type { Files } from '../imported.ts';
 import { IMPORT_LIMITS, MB } from '../../../shared/limits.ts';
 import { refusal } from './limits.ts';
 import type { Reporter } from './reporter.ts';
-import { type Source, baseName, diskSource, mimeOf } from './source.ts';
+import { type Source, baseName, diskSource } from './source.ts';
 import type { Writer } from './writer.ts';
+import { mimeOf } from '../../files/mime.ts';
 
 const TOO_LARGE = `It is over ${IMPORT_LIMITS.attachmentBytes / MB} MB, the limit for an attachment, and was left out.`;
 

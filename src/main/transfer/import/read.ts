@@ -14,7 +14,7 @@ import { inflateZstd } from './zstd.ts';
 /** A file that begins with this many objects that are not conversations is something else. */
 const MOST_STRANGERS = 100;
 
-export interface Reading {
+export interface ReadContext {
   files: Files;
   writer: Writer;
   reporter: Reporter;
@@ -22,7 +22,7 @@ export interface Reading {
 }
 
 /** Hands each conversation in the file to the writer. */
-export async function readCandidate(candidate: Candidate, reading: Reading): Promise<void> {
+export async function readCandidate(candidate: Candidate, reading: ReadContext): Promise<void> {
   const { files, writer, reporter, signal } = reading;
   const { name, isZstd, isChosen, isLikeAnExport } = candidate;
   // A zip's checksum comes last, and damaged text that was already stored would pass for known at the next import.

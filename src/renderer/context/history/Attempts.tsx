@@ -4,7 +4,7 @@ import { type AttemptStatus, type Reason, STRATEGY_LABELS } from '../../../share
 import { formatCost, formatElapsed, formatTokens } from '../../../shared/format.ts';
 import { engine } from '../../engine.ts';
 import { Button } from '../../ui/Button.tsx';
-import { useLatest } from '../latest.ts';
+import { useLatest } from '../../conversations/latest.ts';
 
 const PAGE_SIZE = 20;
 const TIME = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });

@@ -3,7 +3,7 @@ import { engine } from '../../engine.ts';
 import { useMeter } from '../meter.ts';
 import { Attempts } from './Attempts.tsx';
 import { Chart } from './Chart.tsx';
-import { useLatest } from '../latest.ts';
+import { useLatest } from '../../conversations/latest.ts';
 import { Usage } from './Usage.tsx';
 import './history.css';
 

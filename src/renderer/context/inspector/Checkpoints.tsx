@@ -6,7 +6,7 @@ import { CheckpointFacts, useCheckpoint } from '../../compaction/CheckpointDialo
 import { openDialog } from '../../dialogs.ts';
 import { engine } from '../../engine.ts';
 import { Button } from '../../ui/Button.tsx';
-import { useLatest } from '../latest.ts';
+import { useLatest } from '../../conversations/latest.ts';
 import { Disclosure } from './Disclosure.tsx';
 
 const PAGE_SIZE = 10;

@@ -6,7 +6,7 @@ import { parseSlash } from '../../composer/slash.ts';
 import { engine } from '../../engine.ts';
 import { Button } from '../../ui/Button.tsx';
 import { notify, report } from '../../ui/notices.ts';
-import { useLatest } from '../latest.ts';
+import { useLatest } from '../../conversations/latest.ts';
 import { Checkpoints } from './Checkpoints.tsx';
 import { Sections } from './Sections.tsx';
 import './inspector.css';

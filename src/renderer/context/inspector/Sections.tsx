@@ -6,7 +6,7 @@ import { engine } from '../../engine.ts';
 import { PlainText } from '../../markdown/PlainText.tsx';
 import { revealEntry } from '../../transcript/reveal.ts';
 import { Button } from '../../ui/Button.tsx';
-import { useLatest } from '../latest.ts';
+import { useLatest } from '../../conversations/latest.ts';
 import { Disclosure } from './Disclosure.tsx';
 import './inspector.css';
 

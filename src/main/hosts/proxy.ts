@@ -1,4 +1,4 @@
-import { PleatError } from '../shared/errors.ts';
+import { PleatError, rootCause } from '../../shared/errors.ts';
 
 export interface Proxy {
   /** Never with a name or password. */
@@ -27,10 +27,4 @@ export function namingProxy(
     if (response.status === 407) await blame('It asks for a name and password.', 'HTTP 407');
     return response;
   };
-}
-
-/** Fetch and the SDK each wrap the error that tells what happened. */
-export function rootCause(error: unknown): Error {
-  if (!(error instanceof Error)) return new Error(String(error));
-  return error.cause instanceof Error ? rootCause(error.cause) : error;
 }

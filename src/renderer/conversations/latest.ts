@@ -1,7 +1,9 @@
 import { useEffect, useState } from 'react';
 import type { EngineEvent } from '../../shared/events.ts';
 import { onEngineEvent } from '../engine.ts';
-import { OUTDATING } from './meter.ts';
+
+/** The events that can change any conversation's next request. */
+export const OUTDATING = new Set(['reset', 'settings', 'accounts', 'projects']);
 
 /** Loads now, and again after whatever can change a conversation's record. A burst of events costs one more load. */
 export function useLatest<T>(conversation: string, load: () => Promise<T>): T | null {

@@ -1,5 +1,5 @@
 import { EventEmitter, on } from 'node:events';
-import type { EngineEvent } from '../shared/events.ts';
+import type { EngineEvent } from '../../shared/events.ts';
 
 /** Reports what happened to every open window, in order. */
 export class Events {

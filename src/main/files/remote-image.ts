@@ -1,4 +1,4 @@
-import { PleatError } from '../shared/errors.ts';
+import { PleatError } from '../../shared/errors.ts';
 
 const MAX_BYTES = 20_000_000;
 const MAX_REDIRECTS = 5;

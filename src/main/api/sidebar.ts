@@ -1,9 +1,8 @@
 import { publishConversation } from '../services.ts';
 import { Sidebar } from '../store/sidebar.ts';
-import { type Parts, api } from './base.ts';
-import type { EngineRouter } from './router.ts';
+import { type Parts, api, type EngineRouter } from './base.ts';
 
-export function organisingRoutes(parts: Parts): Pick<EngineRouter, 'sidebar' | 'projects'> {
+export function sidebarRoutes(parts: Parts): Pick<EngineRouter, 'sidebar' | 'projects'> {
   const { store, events } = parts;
   return {
     // An import may write between two of the sidebar's queries, so they share a transaction.

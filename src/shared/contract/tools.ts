@@ -1,10 +1,10 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
-import { DECISIONS, type ServerList } from './tools.ts';
+import { DECISIONS, type ServerList } from '../tools.ts';
 
 const server = z.object({ server: z.string() });
 
-export const toolsContract = {
+export const tools = {
   /** Reads mcp.json anew, and starts the servers that have not been needed yet. `tools` events follow. */
   list: oc.output(type<ServerList>()),
   /** Takes the usual `mcpServers` JSON. A server replaces the one of its name. */

@@ -1,12 +1,12 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
-import type { Model, PlanLimit, Quote, Spend } from './models.ts';
+import type { Model, PlanLimit, Quote, Spend } from '../models.ts';
+import { conversation } from './fields.ts';
 
 /** Null is the default account. */
 const account = z.object({ account: z.string().nullable() });
-const conversation = z.object({ conversation: z.string() });
 
-export const modelsContract = {
+export const models = {
   /** The account's models, then those of `also` that it does not list. */
   list: oc.input(account.extend({ also: z.array(z.string()).optional() })).output(type<Model[]>()),
   /** Asks the server for its list again. If that has changed, an `accounts` event follows. */

@@ -2,8 +2,25 @@ import { MAX_TITLE_LENGTH } from '../../shared/limits.ts';
 import { PleatError } from '../../shared/errors.ts';
 import { publishConversation } from '../services.ts';
 import { forkBranch } from '../store/fork.ts';
-import { type Parts, api } from './base.ts';
-import type { EngineRouter } from './router.ts';
+import { type Parts, api, type EngineRouter } from './base.ts';
+import { unqueue } from '../chat/queue.ts';
+
+export function chatRoutes(parts: Parts): EngineRouter['chat'] {
+  const { chat } = parts;
+  return {
+    send: api.chat.send.handler(({ input }) => chat.send(input.conversation, input.text, input.replacing, input.files)),
+    retry: api.chat.retry.handler(({ input }) => chat.retry(input.conversation, input.entry)),
+    choose: api.chat.choose.handler(({ input }) => chat.choose(input.conversation, input.choice)),
+    sendOrQueue: api.chat.sendOrQueue.handler(({ input }) =>
+      chat.sendOrQueue(input.conversation, input.text, input.files),
+    ),
+    sendQueued: api.chat.sendQueued.handler(({ input }) => chat.sendQueued(input.conversation)),
+    unqueue: api.chat.unqueue.handler(({ input }) =>
+      unqueue(parts, input.conversation, input.message, input.isTakenBack),
+    ),
+    stop: api.chat.stop.handler(({ input }) => chat.stop(input.conversation)),
+  };
+}
 
 async function fork(parts: Parts, conversation: string, entry: number | undefined): Promise<string> {
   const { store, clock } = parts;
