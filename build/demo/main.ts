@@ -5,7 +5,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { stopRequested } from '../../src/main/hosts/cli/signals.ts';
-import { type Kind, lastUserText, type Reply, type Request, startSimulator } from '../../tests/simulator/index.ts';
+import { type Kind, type Reply, type Request, lastUserText, startSimulator } from '../../tests/simulator/index.ts';
 import { isolatedEnvironment } from '../isolation.ts';
 import { seed } from './seed.ts';
 

@@ -1,11 +1,11 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createRouterClient } from '@orpc/server';
-import { systemClock } from '../../src/main/runtime/clock.ts';
 import { startEngine } from '../../src/main/engine.ts';
+import { systemClock } from '../../src/main/runtime/clock.ts';
 import type { EngineEvent } from '../../src/shared/events.ts';
 import type { Simulator } from '../../tests/simulator/index.ts';
-import { type Exchange, EXCHANGES, TITLE } from './conversation.ts';
+import { EXCHANGES, type Exchange, TITLE } from './conversation.ts';
 import { OTHERS, PROJECT } from './others.ts';
 
 /** Small, so that a few hundred messages fill the context bar. */

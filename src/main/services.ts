@@ -1,14 +1,14 @@
 import type { Accounts } from './accounts/accounts.ts';
-import type { Clock } from './runtime/clock.ts';
 import type { Hooks } from './compaction/hooks/hooks.ts';
-import type { Events } from './runtime/events.ts';
 import type { Provider } from './provider/client.ts';
 import type { Models } from './provider/models.ts';
+import type { Clock } from './runtime/clock.ts';
+import type { Events } from './runtime/events.ts';
 import type { SettingsFile } from './settings/file.ts';
 import type { Store } from './store/store.ts';
-import type { Tool } from './tools/tool.ts';
 import type { Approvals } from './tools/approvals.ts';
 import type { McpServers } from './tools/mcp/servers.ts';
+import type { Tool } from './tools/tool.ts';
 
 /** What turns and jobs are built from. */
 export interface Services {

@@ -1,25 +1,25 @@
 import type { Theme } from '../shared/appearance.ts';
-import { type Command, type CommandId, COMMANDS } from '../shared/commands.ts';
+import { COMMANDS, type Command, type CommandId } from '../shared/commands.ts';
 import type { Conversation } from '../shared/conversations.ts';
 import { runningJob, useJobs } from './compaction/jobs.ts';
 import { chooseFiles } from './composer/files.ts';
 import { showTab, togglePanel, usePanel } from './context/panel.ts';
 import { deleteConversation, toggleArchived, toggleStar, undoDelete, useDeletions } from './conversations/actions.ts';
 import { changeCurrent, openNew, useCurrent } from './conversations/current.ts';
-import { openDialog, type SearchScope, useDialog } from './dialogs.ts';
+import { type SearchScope, openDialog, useDialog } from './dialogs.ts';
 import { engine, isDesktop } from './engine.ts';
+import { copyConversation } from './markdown/copying.ts';
+import { goToPrompt } from './outline/prompts.ts';
 import { togglePalette } from './palette/palette.ts';
 import { useSettings } from './settings/settings.ts';
 import { currentAppearance, setTheme, setZoom, stepZoom } from './shell/appearance.ts';
 import { stepRegion } from './shell/regions.ts';
-import { copyConversation } from './markdown/copying.ts';
-import { goToPrompt } from './outline/prompts.ts';
 import { stepConversation } from './sidebar/moving.ts';
 import { toggleArchive, toggleSidebar, useView } from './sidebar/view.ts';
 import { backUp } from './transfer/backups.ts';
 import { chooseImport } from './transfer/imports.ts';
-import { notify, report } from './ui/notices.ts';
 import { fork } from './turns/actions.ts';
+import { notify, report } from './ui/notices.ts';
 
 interface Handler {
   /** The argument is the text typed after a slash command, or empty. */

@@ -1,4 +1,4 @@
-import { type ClientLink, createORPCClient, ORPCError } from '@orpc/client';
+import { type ClientLink, ORPCError, createORPCClient } from '@orpc/client';
 import { RPCLink as PortLink } from '@orpc/client/message-port';
 import { RPCLink as SocketLink } from '@orpc/client/websocket';
 import { create } from 'zustand';

@@ -5,7 +5,6 @@ import { followAccounts } from './accounts/accounts.ts';
 import { followJobs } from './compaction/jobs.ts';
 import { followDrafts } from './composer/drafts.ts';
 import { followDraftFiles } from './composer/files.ts';
-import { shieldInputMethods } from './ui/keys.ts';
 import { followRoute, useCurrent } from './conversations/current.ts';
 import { followSettings } from './settings/settings.ts';
 import { App } from './shell/App.tsx';
@@ -19,6 +18,7 @@ import { prefetchTranscript } from './transcript/pages.ts';
 import { followBackups } from './transfer/backups.ts';
 import { followReplies } from './turns/notifications.ts';
 import { announceTurns } from './turns/progress.ts';
+import { shieldInputMethods } from './ui/keys.ts';
 
 // Everything that the first screen needs is asked for at once, the transcript first, before React starts.
 useCurrent.subscribe(({ id }, before) => id !== before.id && prefetchCurrent());

@@ -1,7 +1,7 @@
 import type { Problem } from './errors.ts';
 import type { Effort, ServiceTier, Verbosity } from './models.ts';
-import type { QueuedMessage } from './turns.ts';
 import type { Filing } from './sidebar.ts';
+import type { QueuedMessage } from './turns.ts';
 
 export interface ConversationSummary {
   id: string;

@@ -1,8 +1,8 @@
 import type { Attachment } from './attachments.ts';
+import type { Citation } from './citations.ts';
 import type { CheckpointSummary } from './compaction.ts';
 import type { Spend } from './models.ts';
 import type { Source } from './recall.ts';
-import type { Citation } from './citations.ts';
 import type { Approval } from './tools.ts';
 
 export type EntryStatus = 'streaming' | 'done' | 'stopped' | 'failed' | 'deleted';

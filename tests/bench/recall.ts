@@ -3,8 +3,8 @@
 //   npm run bench -- recall [--check] [FILE.json...]
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { systemClock } from '../../src/main/runtime/clock.ts';
 import { assistantMessage, inputMessage } from '../../src/main/history/items.ts';
+import { systemClock } from '../../src/main/runtime/clock.ts';
 import { rankForRecall } from '../../src/main/search/recall.ts';
 import { WEIGHTS } from '../../src/main/search/recall/rank.ts';
 import { openStore } from '../../src/main/store/store.ts';

@@ -1,8 +1,8 @@
+import { inputMessage } from '../../src/main/history/items.ts';
 // Times search, through its thread, against a bare ranked FTS5 query in 200,000 messages. See docs/performance.md.
 //
 //   npm run bench -- search
 import { systemClock } from '../../src/main/runtime/clock.ts';
-import { inputMessage } from '../../src/main/history/items.ts';
 import { Searcher } from '../../src/main/search/searcher.ts';
 import { openStore } from '../../src/main/store/store.ts';
 import { scratchFolder } from './corpus.ts';

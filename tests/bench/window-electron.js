@@ -1,6 +1,6 @@
 // Electron's entry for the start-up benchmark. It opens an empty window or the built app, and prints when each sight
 // was first painted. No debugger is attached, as one would add the same delay to both and so flatter the ratio.
-import { app, BrowserWindow } from 'electron';
+import { BrowserWindow, app } from 'electron';
 import { paintTimes } from './window-paint.js';
 
 const isEmpty = !process.env.PLEAT_OPEN;

@@ -1,5 +1,5 @@
 // What an hour's turns and switches leave in the page, and what the app then costs while nobody uses it.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Prose } from './prose.ts';
 import { atMost, mb, printTable, times } from './report.ts';

@@ -2,14 +2,14 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { type CDPSession, chromium, type Locator } from '@playwright/test';
+import { type CDPSession, type Locator, chromium } from '@playwright/test';
 import { findBrowser } from '../../build/browser.ts';
 import { launchElectron } from '../e2e/hosts/electron.ts';
 import { Pleat } from '../e2e/hosts/pleat.ts';
 import { launchWeb } from '../e2e/hosts/web.ts';
 import { screenOf } from '../e2e/screen.ts';
 import { type Options, startSimulator } from '../simulator/index.ts';
-import { copyCorpus, type CorpusName } from './corpus.ts';
+import { type CorpusName, copyCorpus } from './corpus.ts';
 
 export type Host = Pleat['host'];
 export type Session = Awaited<ReturnType<typeof openSession>>;

@@ -6,7 +6,7 @@ import { text } from 'node:stream/consumers';
 import type { Browser } from '@playwright/test';
 import { isolatedEnvironment } from '../../build/isolation.ts';
 import { ELECTRON_FLAGS, findElectron } from '../../src/main/hosts/cli/electron-binary.ts';
-import { end, LAUNCHER } from '../e2e/hosts/host.ts';
+import { LAUNCHER, end } from '../e2e/hosts/host.ts';
 import { printedUrl } from '../e2e/hosts/web.ts';
 import { copyCorpus, scratchFolder } from './corpus.ts';
 import { atMost, median, ms, printTable, times } from './report.ts';

@@ -4,7 +4,7 @@ import { text } from 'node:stream/consumers';
 import { assistantMessage, inputMessage, reasoningSummary } from '../../src/main/history/items.ts';
 import { openStore } from '../../src/main/store/store.ts';
 import { expect, test } from './fixtures.ts';
-import { end, LAUNCHER } from './hosts/host.ts';
+import { LAUNCHER, end } from './hosts/host.ts';
 import { printedUrl } from './hosts/web.ts';
 
 /** A question, a first answer left on another branch, a stopped answer, a checkpoint, then `more` messages. */

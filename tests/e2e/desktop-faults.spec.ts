@@ -5,7 +5,7 @@ import { ELECTRON_FLAGS, findElectron } from '../../src/main/hosts/cli/electron-
 import { backupsFolder, databasePath, takeSnapshot } from '../../src/main/store/snapshots.ts';
 import { openStore } from '../../src/main/store/store.ts';
 import { expect, test } from './fixtures.ts';
-import { end, ROOT } from './hosts/host.ts';
+import { ROOT, end } from './hosts/host.ts';
 import { screenOf } from './screen.ts';
 
 test('a crashed window comes back to its reply, and one that keeps crashing asks', async ({ pleat, sim }) => {

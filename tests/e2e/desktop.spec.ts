@@ -4,8 +4,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ELECTRON_FLAGS, findElectron } from '../../src/main/hosts/cli/electron-binary.ts';
 import { COMMANDS } from '../../src/shared/commands.ts';
-import { expect, type Pleat, test } from './fixtures.ts';
-import { end, ROOT } from './hosts/host.ts';
+import { type Pleat, expect, test } from './fixtures.ts';
+import { ROOT, end } from './hosts/host.ts';
 import { screenOf } from './screen.ts';
 
 const boundsOf = (pleat: Pleat) =>

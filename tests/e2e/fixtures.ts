@@ -1,4 +1,4 @@
-import { test as base, expect } from '@playwright/test';
+import { expect, test as base } from '@playwright/test';
 import { findElectron, hasDisplay } from '../../src/main/hosts/cli/electron-binary.ts';
 import { startSimulator } from '../simulator/index.ts';
 import { launchElectron } from './hosts/electron.ts';

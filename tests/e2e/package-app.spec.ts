@@ -12,7 +12,7 @@ import { ELECTRON_FLAGS } from '../../src/main/hosts/cli/electron-binary.ts';
 import { pdf } from '../engine/sample-files.ts';
 import { rollout, turn } from '../unit/formats-samples.ts';
 import { expect, test } from './fixtures.ts';
-import { end, ROOT } from './hosts/host.ts';
+import { ROOT, end } from './hosts/host.ts';
 import { screenOf } from './screen.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'pleat-app-'));

@@ -8,7 +8,7 @@ import { pathToFileURL } from 'node:url';
 import { expect, test } from '@playwright/test';
 import { isolatedEnvironment } from '../../build/isolation.ts';
 import { chatgpt, says } from '../unit/formats-samples.ts';
-import { end, ROOT } from './hosts/host.ts';
+import { ROOT, end } from './hosts/host.ts';
 import { printedUrl } from './hosts/web.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'pleat-package-'));

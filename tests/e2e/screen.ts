@@ -1,4 +1,4 @@
-import { expect, type Page } from '@playwright/test';
+import { type Page, expect } from '@playwright/test';
 
 /** A window's parts by their public names, and the steps that most specs share. */
 export function screenOf(page: Page) {

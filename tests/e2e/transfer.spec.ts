@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { assistantMessage, inputMessage } from '../../src/main/history/items.ts';
-import { expect, type Pleat, test } from './fixtures.ts';
+import { type Pleat, expect, test } from './fixtures.ts';
 import { screenOf } from './screen.ts';
 
 function conversation(title: string) {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createServer, get } from 'node:http';
 import { WebSocket } from 'ws';
 import { expect, test } from './fixtures.ts';
-import { end, LAUNCHER } from './hosts/host.ts';
+import { LAUNCHER, end } from './hosts/host.ts';
 import { printedUrl } from './hosts/web.ts';
 
 async function ask(url: URL, path: string, headers = {}) {

@@ -4,7 +4,7 @@ import type { AddressInfo } from 'node:net';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { NO_KEYCHAIN, systemKeychain } from '../../src/main/accounts/keychain.ts';
 import { ENVIRONMENT_ACCOUNT } from '../../src/shared/accounts.ts';
-import { memoryKeychain, outline, type Rig, startRig } from './rig.ts';
+import { type Rig, memoryKeychain, outline, startRig } from './rig.ts';
 
 const failure = (code: string, message = /./) => ({ data: { code, message: expect.stringMatching(message) } });
 

@@ -1,7 +1,7 @@
 import { expect, test, vi } from 'vitest';
 import { listenForCallback } from '../../src/main/accounts/callback.ts';
 import type { SignInMethod } from '../../src/shared/accounts.ts';
-import { memoryKeychain, outline, type Rig, startRig } from './rig.ts';
+import { type Rig, memoryKeychain, outline, startRig } from './rig.ts';
 
 const MINUTE = 60_000;
 const failure = (message: RegExp) => ({ data: { code: 'sign-in-failed', message: expect.stringMatching(message) } });

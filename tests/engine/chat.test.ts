@@ -1,8 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { UNDO_LAPSE_MS } from '../../src/shared/limits.ts';
 import { startEngine } from '../../src/main/engine.ts';
+import { UNDO_LAPSE_MS } from '../../src/shared/limits.ts';
 import { outline, startRig } from './rig.ts';
 
 test('the message is on disk before the request leaves, and streamed text adds up to the reply', async () => {

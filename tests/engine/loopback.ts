@@ -1,6 +1,6 @@
 import { once } from 'node:events';
-import { createServer, type RequestListener, request as forward } from 'node:http';
-import { type AddressInfo, connect, type Socket } from 'node:net';
+import { type RequestListener, createServer, request as forward } from 'node:http';
+import { type AddressInfo, type Socket, connect } from 'node:net';
 
 /** A server on a free loopback port. The caller closes it. */
 export async function serve(listener: RequestListener) {

@@ -1,10 +1,10 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { UNDO_LAPSE_MS } from '../../src/shared/limits.ts';
-import { openStore } from '../../src/main/store/store.ts';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { startRig } from './rig.ts';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { Sql } from '../../src/main/store/sql.ts';
+import { openStore } from '../../src/main/store/store.ts';
+import { UNDO_LAPSE_MS } from '../../src/shared/limits.ts';
+import { startRig } from './rig.ts';
 
 test('a purge does not wait for a long reader, and clears the log once that has gone', async () => {
   const rig = await startRig();

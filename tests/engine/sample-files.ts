@@ -1,6 +1,6 @@
+import { buffer } from 'node:stream/consumers';
 import { crc32, deflateSync } from 'node:zlib';
 import yazl from 'yazl';
-import { buffer } from 'node:stream/consumers';
 
 /** A gradient, different for each seed. */
 export function png(seed = 0, width = 8, height = 8) {

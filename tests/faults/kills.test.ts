@@ -7,9 +7,9 @@ import { describe, expect, test } from 'vitest';
 import { MIGRATIONS } from '../../src/main/store/migrations.ts';
 import { listBackups } from '../../src/main/store/snapshots.ts';
 import { runImport } from '../../src/main/transfer/import/run.ts';
+import { seeded } from '../bench/prose.ts';
 import { chat, count, file, listed } from '../engine/importing.ts';
 import { type Rig, openRig } from '../engine/rig.ts';
-import { seeded } from '../bench/prose.ts';
 
 const MOMENTS = { talking: 70, compacting: 30, importing: 50, migrating: 35, creating: 15 };
 const MIGRATION = `ALTER TABLE entry ADD COLUMN mark INTEGER;\n${'UPDATE entry SET mark = coalesce(mark, 0) + 1;\n'.repeat(20)}`;

@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { MIGRATIONS } from '../../src/main/store/migrations.ts';
 import { databasePath } from '../../src/main/store/snapshots.ts';
 import { folder } from '../engine/importing.ts';
-import { memoryKeychain, outline, Rig } from '../engine/rig.ts';
+import { Rig, memoryKeychain, outline } from '../engine/rig.ts';
 import { startSimulator } from '../simulator/index.ts';
 import { databaseOf, dump, dumpOf } from './fixture.ts';
 

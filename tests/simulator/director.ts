@@ -1,5 +1,5 @@
 import type { Pause } from './delivery.ts';
-import { createGate, type Gate, type Gatekeeper } from './gate.ts';
+import { type Gate, type Gatekeeper, createGate } from './gate.ts';
 import { DEFAULT_REASONING } from './model.ts';
 import type { Behaviour, Kind, Reply, Request } from './types.ts';
 

@@ -1,4 +1,4 @@
-import { inputOf, PAIRED, partsOf, typeOf } from './items.ts';
+import { PAIRED, inputOf, partsOf, typeOf } from './items.ts';
 import { words } from './parameter-rules.ts';
 import { Malformed } from './refusal.ts';
 import { canUnseal } from './sealing.ts';

@@ -1,5 +1,5 @@
-import { createGate, type Gate, type Gatekeeper } from './gate.ts';
-import { challengeOf, type Grant, type Grants, OAuthError, PLAN_SCOPE, type Tokens, type User } from './grants.ts';
+import { type Gate, type Gatekeeper, createGate } from './gate.ts';
+import { type Grant, type Grants, OAuthError, PLAN_SCOPE, type Tokens, type User, challengeOf } from './grants.ts';
 import { type Exchange, randomId, sendJson } from './http.ts';
 import { jwks } from './jwt.ts';
 

@@ -1,4 +1,4 @@
-import { generateKeyPairSync, type KeyObject, sign } from 'node:crypto';
+import { type KeyObject, generateKeyPairSync, sign } from 'node:crypto';
 
 const KEY_ID = 'simulator';
 let pair: { publicKey: KeyObject; privateKey: KeyObject } | undefined;

@@ -1,5 +1,5 @@
 import { randomId } from './http.ts';
-import { inputOf, lastUserText, PAIRED, textOf, toolsOf } from './items.ts';
+import { PAIRED, inputOf, lastUserText, textOf, toolsOf } from './items.ts';
 import { answer, digestOf, summaryOf } from './memory.ts';
 import { seal } from './sealing.ts';
 import type { Meter } from './tokens.ts';

@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { windowOf } from './catalogue.ts';
-import { deliverJson, deliverStream, type Pause } from './delivery.ts';
-import { itemSteps, type Step } from './events.ts';
+import { type Pause, deliverJson, deliverStream } from './delivery.ts';
+import { type Step, itemSteps } from './events.ts';
 import { nowInSeconds, randomId } from './http.ts';
 import { outputOf, v1OutputOf } from './model.ts';
 import { sendError } from './refusal.ts';

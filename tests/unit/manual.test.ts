@@ -1,6 +1,6 @@
 import { existsSync, globSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { marked, type Token } from 'marked';
+import { type Token, marked } from 'marked';
 import { expect, test } from 'vitest';
 import { SUBCOMMANDS } from '../../src/main/hosts/cli/subcommands.ts';
 import { settingsSchema } from '../../src/shared/settings.ts';

@@ -1,10 +1,10 @@
 import * as fc from 'fast-check';
-import { createElement, Fragment } from 'react';
+import { Fragment, createElement } from 'react';
 import { renderToStaticMarkup } from 'react-dom/server';
 import { expect, test, vi } from 'vitest';
 import { renderBlock } from '../../src/renderer/markdown/elements.tsx';
 import { Markdown } from '../../src/renderer/markdown/Markdown.tsx';
-import { NOTHING_PARSED, parse, type Parsed } from '../../src/renderer/markdown/parse.ts';
+import { NOTHING_PARSED, type Parsed, parse } from '../../src/renderer/markdown/parse.ts';
 
 // Notices need a page that is connected to an engine.
 vi.mock('../../src/renderer/engine.ts', () => ({}));

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { menuTemplate } from '../../src/main/hosts/desktop/menu-template.ts';
-import { type Command, COMMANDS, NEW_WINDOW } from '../../src/shared/commands.ts';
+import { COMMANDS, type Command, NEW_WINDOW } from '../../src/shared/commands.ts';
 
 const actions = { run() {}, openWindow() {}, openDataFolder() {} };
 

@@ -1,4 +1,4 @@
-import { hasCode, PleatError } from '../../shared/errors.ts';
+import { PleatError, hasCode } from '../../shared/errors.ts';
 import type { Clock } from '../runtime/clock.ts';
 import type { AccountRow, AccountTable } from '../store/accounts.ts';
 import type { Grant } from './login.ts';

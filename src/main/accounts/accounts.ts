@@ -8,8 +8,8 @@ import {
   type SignInStep,
 } from '../../shared/accounts.ts';
 import { PleatError } from '../../shared/errors.ts';
-import type { Clock } from '../runtime/clock.ts';
 import type { Credential } from '../provider/credential.ts';
+import type { Clock } from '../runtime/clock.ts';
 import type { AccountRow, AccountTable } from '../store/accounts.ts';
 import { AccessTokens } from './access-tokens.ts';
 import { parseBaseUrl, parseKey } from './api-key.ts';
@@ -17,7 +17,7 @@ import * as codex from './codex-login.ts';
 import { type Environment, readEndpoints } from './endpoints.ts';
 import { environmentAccess } from './environment.ts';
 import type { Keychain } from './keychain.ts';
-import type { LoginContext, Refresh, SignedIn, SignInFlow } from './login.ts';
+import type { LoginContext, Refresh, SignInFlow, SignedIn } from './login.ts';
 import { Secrets, signedOut } from './secrets.ts';
 
 /** Loaded on first use, to keep the OAuth library out of start-up. */

@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer, type ServerResponse } from 'node:http';
+import { type ServerResponse, createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { PleatError } from '../../shared/errors.ts';
 import { unlessAborted } from '../runtime/abort.ts';

@@ -5,7 +5,7 @@ import { PleatError } from '../../shared/errors.ts';
 import { isLoopback } from '../../shared/local-servers.ts';
 import type { AccountRow } from '../store/accounts.ts';
 import { CALLBACK_PATH, listenForCallback } from './callback.ts';
-import { post, readRefresh, reach } from './issuer.ts';
+import { post, reach, readRefresh } from './issuer.ts';
 import type { Grant, LoginContext, Prompt, SignedIn } from './login.ts';
 import { AUTH_CLAIM, toGrant, tokenReply } from './token-reply.ts';
 

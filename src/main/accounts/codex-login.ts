@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { z } from 'zod';
-import { hasCode, PleatError } from '../../shared/errors.ts';
+import { PleatError, hasCode } from '../../shared/errors.ts';
 import { isLoopback } from '../../shared/local-servers.ts';
 import { sleep } from '../runtime/clock.ts';
 import type { AccountRow } from '../store/accounts.ts';

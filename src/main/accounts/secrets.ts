@@ -1,7 +1,7 @@
 import { PleatError } from '../../shared/errors.ts';
+import { Serial } from '../../shared/serial.ts';
 import type { AccountRow, AccountTable } from '../store/accounts.ts';
 import type { Keychain } from './keychain.ts';
-import { Serial } from '../../shared/serial.ts';
 
 export function signedOut({ kind, label }: AccountRow, detail?: string): PleatError {
   const message =

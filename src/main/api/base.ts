@@ -1,14 +1,14 @@
-import { ORPCError, ValidationError, implement, type Router } from '@orpc/server';
+import { ORPCError, type Router, ValidationError, implement } from '@orpc/server';
 import { contract } from '../../shared/contract/index.ts';
 import { PleatError, type Problem, toProblem } from '../../shared/errors.ts';
 import type { Chat } from '../chat/chat.ts';
+import type { Deleting } from '../chat/deleting.ts';
 import type { Jobs } from '../compaction/jobs.ts';
 import type { Searcher } from '../search/searcher.ts';
 import type { Services } from '../services.ts';
-import type { Imports } from '../transfer/import/imports.ts';
 import type { Backups } from '../transfer/backups.ts';
 import type { Exports, FileDialogs } from '../transfer/exports.ts';
-import type { Deleting } from '../chat/deleting.ts';
+import type { Imports } from '../transfer/import/imports.ts';
 import type { Upkeep } from '../upkeep.ts';
 
 export type EngineRouter = Router<typeof contract, object>;

@@ -1,9 +1,9 @@
-import { MAX_TITLE_LENGTH } from '../../shared/limits.ts';
 import { PleatError } from '../../shared/errors.ts';
+import { MAX_TITLE_LENGTH } from '../../shared/limits.ts';
+import { unqueue } from '../chat/queue.ts';
 import { publishConversation } from '../services.ts';
 import { forkBranch } from '../store/fork.ts';
-import { type Parts, api, type EngineRouter } from './base.ts';
-import { unqueue } from '../chat/queue.ts';
+import { type EngineRouter, type Parts, api } from './base.ts';
 
 export function chatRoutes(parts: Parts): EngineRouter['chat'] {
   const { chat } = parts;

@@ -1,11 +1,11 @@
-import { resolve, viewOf } from '../chat/resolve.ts';
-import { IMPLEMENTATIONS } from '../provider/request.ts';
-import { readAttempts, readOverview } from '../store/analytics.ts';
-import { type Parts, api, type EngineRouter } from './base.ts';
 import { hasCode } from '../../shared/errors.ts';
 import { effectiveOf } from '../chat/inspector/inspection.ts';
+import { resolve, viewOf } from '../chat/resolve.ts';
 import { planManualAnchor, rangeUpTo } from '../compaction/plan.ts';
 import { type View, editSummary, restore, undo } from '../compaction/undo.ts';
+import { IMPLEMENTATIONS } from '../provider/request.ts';
+import { readAttempts, readOverview } from '../store/analytics.ts';
+import { type EngineRouter, type Parts, api } from './base.ts';
 
 export function compactionRoutes(parts: Parts): EngineRouter['compaction'] {
   const { store, clock, events, jobs } = parts;

@@ -5,7 +5,7 @@ import { describeParts, textOfPart } from '../chat/inspector/parts.ts';
 import { reportOn } from '../chat/inspector/report.ts';
 import { listPins, pinEntry, saveNote } from '../chat/pins.ts';
 import { findAccess, viewOf } from '../chat/resolve.ts';
-import { type Parts, api, type EngineRouter } from './base.ts';
+import { type EngineRouter, type Parts, api } from './base.ts';
 
 export function pinRoutes({ store, events }: Parts): EngineRouter['pins'] {
   const change = (conversation: string, write: () => void): void => {

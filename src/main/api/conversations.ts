@@ -1,8 +1,8 @@
+import { PleatError } from '../../shared/errors.ts';
 import { findAccess, resolveWith } from '../chat/resolve.ts';
 import { describeMeter } from '../compaction/notices.ts';
 import { publishConversation } from '../services.ts';
-import { type Parts, api, type EngineRouter } from './base.ts';
-import { PleatError } from '../../shared/errors.ts';
+import { type EngineRouter, type Parts, api } from './base.ts';
 
 export function conversationRoutes(parts: Parts): EngineRouter['conversations'] {
   const { store, events, clock, accounts, chat, jobs } = parts;

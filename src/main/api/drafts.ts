@@ -1,9 +1,9 @@
 import { refuseFile } from '../../shared/attachments.ts';
+import { PleatError } from '../../shared/errors.ts';
 import { requireRoom } from '../chat/room.ts';
 import { readFile } from '../files/read.ts';
 import { countText } from '../history/tokens.ts';
-import { type Parts, api, type EngineRouter } from './base.ts';
-import { PleatError } from '../../shared/errors.ts';
+import { type EngineRouter, type Parts, api } from './base.ts';
 
 export function draftRoutes(parts: Parts): EngineRouter['drafts'] {
   const { store, clock } = parts;

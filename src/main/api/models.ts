@@ -2,7 +2,7 @@ import type { PlanLimit } from '../../shared/models.ts';
 import { quoteModels } from '../chat/inspector/forecast.ts';
 import { findAccess, resolveWith } from '../chat/resolve.ts';
 import { limitsKey } from '../provider/limits.ts';
-import { type Parts, api, type EngineRouter } from './base.ts';
+import { type EngineRouter, type Parts, api } from './base.ts';
 
 export function modelRoutes(parts: Parts): EngineRouter['models'] {
   const { accounts, models, store, clock } = parts;

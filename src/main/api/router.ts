@@ -1,16 +1,16 @@
-import { type Parts, api, type EngineRouter } from './base.ts';
-import { inspectorRoutes, pinRoutes } from './context.ts';
-import { draftRoutes, attachmentRoutes } from './drafts.ts';
-import { importRoutes, dataRoutes } from './transfer.ts';
-import { modelRoutes } from './models.ts';
-import { readingRoutes, transcriptRoutes } from './transcript.ts';
-import { sidebarRoutes } from './sidebar.ts';
-import { searchRoutes } from './search.ts';
-import { turnRoutes, chatRoutes } from './chat.ts';
-import { toolRoutes } from './tools.ts';
-import { conversationRoutes } from './conversations.ts';
-import { compactionRoutes, analyticsRoutes, hookRoutes } from './compaction.ts';
 import { accountRoutes } from './accounts.ts';
+import { type EngineRouter, type Parts, api } from './base.ts';
+import { chatRoutes, turnRoutes } from './chat.ts';
+import { analyticsRoutes, compactionRoutes, hookRoutes } from './compaction.ts';
+import { inspectorRoutes, pinRoutes } from './context.ts';
+import { conversationRoutes } from './conversations.ts';
+import { attachmentRoutes, draftRoutes } from './drafts.ts';
+import { modelRoutes } from './models.ts';
+import { searchRoutes } from './search.ts';
+import { sidebarRoutes } from './sidebar.ts';
+import { toolRoutes } from './tools.ts';
+import { readingRoutes, transcriptRoutes } from './transcript.ts';
+import { dataRoutes, importRoutes } from './transfer.ts';
 
 export function createRouter(parts: Parts): EngineRouter {
   const { events, settings } = parts;

@@ -1,6 +1,6 @@
 import type { Hit } from '../../shared/search.ts';
 import { findAccess } from '../chat/resolve.ts';
-import { api, type Parts, type EngineRouter } from './base.ts';
+import { type EngineRouter, type Parts, api } from './base.ts';
 
 export function searchRoutes(parts: Parts): EngineRouter['search'] {
   return {

@@ -1,6 +1,6 @@
 import { publishConversation } from '../services.ts';
 import { Sidebar } from '../store/sidebar.ts';
-import { type Parts, api, type EngineRouter } from './base.ts';
+import { type EngineRouter, type Parts, api } from './base.ts';
 
 export function sidebarRoutes(parts: Parts): Pick<EngineRouter, 'sidebar' | 'projects'> {
   const { store, events } = parts;

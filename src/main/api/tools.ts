@@ -1,4 +1,4 @@
-import { api, type Parts, type EngineRouter } from './base.ts';
+import { type EngineRouter, type Parts, api } from './base.ts';
 
 export function toolRoutes({ mcp, approvals }: Parts): EngineRouter['tools'] {
   const routes = api.tools;

@@ -1,14 +1,14 @@
 import { setImmediate as nextTask } from 'node:timers/promises';
 import { PleatError } from '../../shared/errors.ts';
 import { MAX_TEXT_LENGTH } from '../../shared/limits.ts';
-import { fetchImage } from '../files/remote-image.ts';
-import { readOutline } from '../store/outline.ts';
-import { exportText } from '../transfer/export-file.ts';
-import { api, type Parts, type EngineRouter } from './base.ts';
 import { findAccess } from '../chat/resolve.ts';
+import { fetchImage } from '../files/remote-image.ts';
 import { publishConversation } from '../services.ts';
+import { readOutline } from '../store/outline.ts';
 import { citedEntryId } from '../store/recall.ts';
 import { readPage } from '../store/transcript.ts';
+import { exportText } from '../transfer/export-file.ts';
+import { type EngineRouter, type Parts, api } from './base.ts';
 import { compactedDepth } from './search.ts';
 
 export function transcriptRoutes(parts: Parts): EngineRouter['transcript'] {

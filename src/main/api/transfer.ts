@@ -1,4 +1,4 @@
-import { type Parts, api, withWireErrors, type EngineRouter } from './base.ts';
+import { type EngineRouter, type Parts, api, withWireErrors } from './base.ts';
 
 export function importRoutes({ imports }: Parts): EngineRouter['imports'] {
   const routes = api.imports;

@@ -1,15 +1,15 @@
 import { type Choice, PleatError, type Problem, toProblem } from '../../shared/errors.ts';
+import type { Jobs } from '../compaction/jobs.ts';
+import { continueOnKey } from '../compaction/recovery.ts';
+import { restore } from '../compaction/undo.ts';
 import { type Services, publishConversation, publishHistory } from '../services.ts';
+import { INTERRUPTED, keepWayBack } from './interruptions.ts';
+import { addMessage } from './message.ts';
+import { dequeue, enqueue } from './queue.ts';
 import { viewOf } from './resolve.ts';
 import { writeTitle } from './titles.ts';
 import { Turn, stillReplying } from './turn.ts';
 import { Unsaved } from './unsaved.ts';
-import type { Jobs } from '../compaction/jobs.ts';
-import { continueOnKey } from '../compaction/recovery.ts';
-import { restore } from '../compaction/undo.ts';
-import { dequeue, enqueue } from './queue.ts';
-import { addMessage } from './message.ts';
-import { INTERRUPTED, keepWayBack } from './interruptions.ts';
 
 const NOT_SAVED: Problem = { code: 'interrupted', message: 'The reply stopped because it could not be saved.' };
 

@@ -1,7 +1,7 @@
 import { PleatError } from '../../shared/errors.ts';
 import type { QueuedMessage } from '../../shared/turns.ts';
-import type { Store } from '../store/store.ts';
 import { type Services, publishConversation } from '../services.ts';
+import type { Store } from '../store/store.ts';
 import { requireRoom } from './room.ts';
 
 const MAX_QUEUED = 20;

@@ -1,10 +1,10 @@
+import { messageOf } from '../../shared/errors.ts';
 import { AWAITING_APPROVAL } from '../../shared/tools.ts';
-import { unlessAborted } from '../runtime/abort.ts';
 import { TOOL_FAILED, type ToolCall, toolOutput } from '../history/items.ts';
+import { unlessAborted } from '../runtime/abort.ts';
 import type { Services } from '../services.ts';
 import type { CallContext } from '../tools/tool.ts';
 import { resolve } from './resolve.ts';
-import { messageOf } from '../../shared/errors.ts';
 
 interface Caller {
   conversation: string;

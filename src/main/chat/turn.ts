@@ -1,19 +1,19 @@
 import { type Choice, PleatError, hasCode } from '../../shared/errors.ts';
-import { unlessAborted } from '../runtime/abort.ts';
+import { prepareAhead } from '../compaction/ahead.ts';
 import { type EffectiveRequest, overheadTokens, recordUsage } from '../compaction/effective-request.ts';
+import type { Jobs } from '../compaction/jobs.ts';
+import { Policy } from '../compaction/policy.ts';
+import { shedEncrypted } from '../compaction/recovery.ts';
 import type { Item } from '../history/items.ts';
 import { countItems, sumTokens } from '../history/tokens.ts';
 import { Budget, withRetries } from '../provider/retries.ts';
+import { unlessAborted } from '../runtime/abort.ts';
 import { type Services, publishConversation } from '../services.ts';
 import { readContextInSlices } from '../store/context.ts';
 import { noteToolsRefused } from '../tools/refusal.ts';
 import { Reply } from './reply.ts';
 import { preambleOf, turnRequest } from './request.ts';
 import { resolve } from './resolve.ts';
-import type { Jobs } from '../compaction/jobs.ts';
-import { Policy } from '../compaction/policy.ts';
-import { prepareAhead } from '../compaction/ahead.ts';
-import { shedEncrypted } from '../compaction/recovery.ts';
 import { runToolCall } from './tool-call.ts';
 
 export function stillReplying(): PleatError {

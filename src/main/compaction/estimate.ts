@@ -2,13 +2,13 @@ import type { Checkpoint } from '../history/checkpoints.ts';
 import { countItems } from '../history/tokens.ts';
 import { costOf } from '../provider/cost.ts';
 import type { Services } from '../services.ts';
+import type { Place } from '../store/branches.ts';
 import { findUnapplied } from '../store/context.ts';
 import { overheadTokens } from './effective-request.ts';
 import { USABLE_SHARE } from './meter.ts';
 import type { Order } from './order.ts';
-import type { Route } from './route.ts';
-import type { Place } from '../store/branches.ts';
 import { STUB_SHARE } from './pieces.ts';
+import type { Route } from './route.ts';
 
 export const RETENTION_SHARE = 0.25;
 /** A summary is written inside the same window, after a prompt. */

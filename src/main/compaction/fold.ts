@@ -5,21 +5,21 @@ import type { Item } from '../history/items.ts';
 import { isRealUserMessage } from '../history/notes.ts';
 import { countShortened, retainUserMessages, trimRetained } from '../history/retention.ts';
 import { countItem, countItems } from '../history/tokens.ts';
-import { mapInSlices } from '../runtime/pace.ts';
 import { IN_STREAM_THRESHOLD, type Purpose, buildRequest } from '../provider/request.ts';
 import { withRetries } from '../provider/retries.ts';
 import type { Result } from '../provider/stream.ts';
+import { mapInSlices } from '../runtime/pace.ts';
 import type { Services } from '../services.ts';
 import { fingerprint } from '../store/context.ts';
 import { overheadTokens, recordUsage } from './effective-request.ts';
 import { RETENTION_SHARE, capacityOf, estimateWork, startingPoint } from './estimate.ts';
+import { whatFills } from './notices.ts';
 import type { Order, Progress } from './order.ts';
 import { type Piece, nextPiece } from './pieces.ts';
 import type { Route } from './route.ts';
 import { inStream, v1, v2 } from './strategies/native.ts';
 import type { Strategy } from './strategies/strategy.ts';
 import { summary } from './strategies/summary.ts';
-import { whatFills } from './notices.ts';
 
 const STRATEGY_CODE: Partial<Record<StrategyName, Strategy>> = { v1, v2, 'in-stream': inStream, summary };
 /** With less room than this share of a request, pieces would crawl. */

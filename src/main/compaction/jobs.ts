@@ -1,7 +1,7 @@
 import type { Job, Trigger } from '../../shared/compaction.ts';
 import { type Choice, PleatError, hasCode, toProblem } from '../../shared/errors.ts';
-import { every } from '../runtime/clock.ts';
 import { Budget } from '../provider/retries.ts';
+import { every } from '../runtime/clock.ts';
 import type { Services } from '../services.ts';
 import { commit } from './commit.ts';
 import type { EffectiveRequest } from './effective-request.ts';

@@ -3,10 +3,10 @@ import type { Access } from '../accounts/accounts.ts';
 import { buildContext } from '../history/context.ts';
 import { countBytes, sumTokens } from '../history/tokens.ts';
 import type { Services } from '../services.ts';
+import { readCircumstances } from '../store/context.ts';
+import type { Store } from '../store/store.ts';
 import type { Measurement } from '../store/usage.ts';
 import { type EffectiveRequest, overheadTokens } from './effective-request.ts';
-import type { Store } from '../store/store.ts';
-import { readCircumstances } from '../store/context.ts';
 
 export const AHEAD_SHARE = 0.75;
 export const LIMIT_SHARE = 0.9;

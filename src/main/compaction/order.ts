@@ -1,4 +1,4 @@
-import type { JobPhase, JobDetails, Reason, StrategyName, Trigger, TurnPhase } from '../../shared/compaction.ts';
+import type { JobDetails, JobPhase, Reason, StrategyName, Trigger, TurnPhase } from '../../shared/compaction.ts';
 import type { Budget } from '../provider/retries.ts';
 import type { Place } from '../store/branches.ts';
 import type { EffectiveRequest } from './effective-request.ts';

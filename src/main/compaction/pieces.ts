@@ -1,14 +1,14 @@
 import type { Cuts } from '../../shared/compaction.ts';
 import type { Checkpoint } from '../history/checkpoints.ts';
 import { buildContext, itemsOf } from '../history/context.ts';
+import type { Pin } from '../history/initial-context.ts';
 import { type Item, fullTextOf } from '../history/items.ts';
 import { note } from '../history/notes.ts';
 import { cutMiddle } from '../history/retention.ts';
 import { countItem, countItems, countText } from '../history/tokens.ts';
 import type { Place } from '../store/branches.ts';
-import type { Store } from '../store/store.ts';
 import { type ContextQuery, readCircumstances } from '../store/context.ts';
-import type { Pin } from '../history/initial-context.ts';
+import type { Store } from '../store/store.ts';
 
 /** The share of a request that a stubbed output keeps, at its two ends. */
 export const STUB_SHARE = 0.1;

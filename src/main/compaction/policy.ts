@@ -1,8 +1,8 @@
 import type { Job, TurnPhase } from '../../shared/compaction.ts';
 import { type Choice, PleatError } from '../../shared/errors.ts';
-import { unlessAborted } from '../runtime/abort.ts';
 import { ProviderError } from '../provider/errors.ts';
 import type { Budget } from '../provider/retries.ts';
+import { unlessAborted } from '../runtime/abort.ts';
 import type { Services } from '../services.ts';
 import { findPrepared } from './commit.ts';
 import type { EffectiveRequest } from './effective-request.ts';

@@ -1,9 +1,9 @@
 import type { Checkpoint } from './checkpoints.ts';
 import type { Entry, EntryHead } from './entries.ts';
-import { type Item, toolOutput } from './items.ts';
-import { countItem } from './tokens.ts';
-import { asPlainMessage, isRealUserMessage } from './notes.ts';
 import { InitialContext, type Pin } from './initial-context.ts';
+import { type Item, toolOutput } from './items.ts';
+import { asPlainMessage, isRealUserMessage } from './notes.ts';
+import { countItem } from './tokens.ts';
 
 type Source = 'checkpoint' | 'initial' | 'pin' | 'repair';
 

@@ -1,10 +1,10 @@
+import { clip } from '../../shared/format.ts';
 import { RECALL_TOOL, parseSources } from '../../shared/recall.ts';
 import type { CheckpointRow, EntryRow, EntryStatus, Row, ToolUse, Versions } from '../../shared/transcript.ts';
+import { citedText } from './citations.ts';
 import type { Entry } from './entries.ts';
 import { TOOL_DENIED, TOOL_FAILED, type ToolCall, attachmentsOf } from './items.ts';
-import { citedText } from './citations.ts';
 import { type WebSearchCall, describeSearch } from './web-search.ts';
-import { clip } from '../../shared/format.ts';
 
 const MAX_TOOL_TEXT = 20_000;
 const MAX_EXCERPT = 400;

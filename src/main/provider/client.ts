@@ -3,9 +3,9 @@ import type { ResponseCompactParams, ResponseCreateParamsStreaming } from 'opena
 import { PleatError, hasCode } from '../../shared/errors.ts';
 import type { PlanLimit } from '../../shared/models.ts';
 import { unlessAborted } from '../runtime/abort.ts';
+import type { Clock } from '../runtime/clock.ts';
 import { mapInSlices } from '../runtime/pace.ts';
 import { encodeBody } from './body.ts';
-import type { Clock } from '../runtime/clock.ts';
 import { compressing } from './compress.ts';
 import type { Credential } from './credential.ts';
 import { type Failure, ProviderError, cutShort, refusal, unreachable } from './errors.ts';

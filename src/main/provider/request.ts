@@ -5,10 +5,10 @@ import type {
   Tool,
 } from 'openai/resources/responses/responses';
 import type { AccountKind } from '../../shared/accounts.ts';
+import type { Reason, Trigger, TurnPhase } from '../../shared/compaction.ts';
 import type { Effort, Model, ServiceTier } from '../../shared/models.ts';
 import type { Settings } from '../../shared/settings.ts';
 import type { Item } from '../history/items.ts';
-import type { Reason, Trigger, TurnPhase } from '../../shared/compaction.ts';
 
 export interface ToolSpec {
   name: string;

@@ -1,7 +1,7 @@
+import { MAX_QUERY_LENGTH } from '../../shared/limits.ts';
 import { reachOf } from '../store/recall.ts';
 import type { Store } from '../store/store.ts';
 import { WEIGHTS, type Weights, rank } from './recall/rank.ts';
-import { MAX_QUERY_LENGTH } from '../../shared/limits.ts';
 
 export interface RecallQuery {
   conversation: string;

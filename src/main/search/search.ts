@@ -1,6 +1,6 @@
 import { PleatError } from '../../shared/errors.ts';
 import { MAX_QUERY_LENGTH } from '../../shared/limits.ts';
-import { findBestMatch, parseQuery, type Term } from '../../shared/query.ts';
+import { type Term, findBestMatch, parseQuery } from '../../shared/query.ts';
 import type { MessageHit, SearchResults, TitleHit } from '../../shared/search.ts';
 import { normalise } from '../../shared/words.ts';
 import { type FoundMessage, matchEntries, readFoundMessage, readTitles } from '../store/search.ts';

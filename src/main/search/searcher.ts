@@ -1,10 +1,10 @@
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { fromProblem } from '../../shared/errors.ts';
+import { Serial } from '../../shared/serial.ts';
 import type { Clock } from '../runtime/clock.ts';
 import { runInWorker } from '../workers/run.ts';
 import type { Found, SearchRequest } from './search.ts';
 import type { Answer } from './serve.ts';
-import { Serial } from '../../shared/serial.ts';
 
 const IDLE_MS = 60_000;
 

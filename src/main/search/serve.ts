@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { MessagePort } from 'node:worker_threads';
 import { type Problem, toProblem } from '../../shared/errors.ts';
 import { openStore } from '../store/store.ts';
-import { type Found, search, type SearchRequest } from './search.ts';
+import { type Found, type SearchRequest, search } from './search.ts';
 
 export type Answer = { found: Found } | { problem: Problem };
 

@@ -1,4 +1,4 @@
-import { findBestMatch, findMatches, type Term } from '../../shared/query.ts';
+import { type Term, findBestMatch, findMatches } from '../../shared/query.ts';
 import type { Snippet } from '../../shared/search.ts';
 
 /** In characters. The lead is short enough for the match to show on the first line, even in a wide script. */

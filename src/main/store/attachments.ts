@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
 import { isImage } from '../../shared/attachments.ts';
 import { PleatError } from '../../shared/errors.ts';
-import { mapInSlices } from '../runtime/pace.ts';
 import {
   type AttachmentPart,
   type InputMessage,
@@ -10,6 +9,7 @@ import {
   describeAttachment,
   fileIdsOf,
 } from '../history/items.ts';
+import { mapInSlices } from '../runtime/pace.ts';
 import type { Sql } from './sql.ts';
 
 export const idOf = (bytes: Uint8Array): string => hash('sha256', bytes);

@@ -1,10 +1,10 @@
+import type { Cuts } from '../../shared/compaction.ts';
 import type { CheckpointRow } from '../../shared/transcript.ts';
 import type { Checkpoint, CheckpointState } from '../history/checkpoints.ts';
 import type { Item } from '../history/items.ts';
+import { totalOf } from './branches.ts';
 import type { Conversations } from './conversations.ts';
 import type { Sql } from './sql.ts';
-import type { Cuts } from '../../shared/compaction.ts';
-import { totalOf } from './branches.ts';
 
 export type NewCheckpoint = Omit<Checkpoint, 'id' | 'depth' | 'messages'>;
 

@@ -1,8 +1,8 @@
 import type { Checkpoint } from '../history/checkpoints.ts';
 import { type Context, type ContextInput, buildContext } from '../history/context.ts';
 import type { Entry } from '../history/entries.ts';
-import type { Store } from './store.ts';
 import { mapInSlices } from '../runtime/pace.ts';
+import type { Store } from './store.ts';
 
 const PAGE_ENTRIES = 500;
 

@@ -1,9 +1,9 @@
 import type { Conversation, ConversationSummary } from '../../shared/conversations.ts';
 import { PleatError, type Problem } from '../../shared/errors.ts';
+import type { QueuedMessage } from '../../shared/turns.ts';
+import { totalOf } from './branches.ts';
 import type { Projects } from './projects.ts';
 import type { Sql } from './sql.ts';
-import { totalOf } from './branches.ts';
-import type { QueuedMessage } from '../../shared/turns.ts';
 
 const COLUMNS = {
   title: 'title',

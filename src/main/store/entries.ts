@@ -2,12 +2,12 @@ import type { EntryStatus } from '../../shared/transcript.ts';
 import { type Entry, type EntryHead, isMessage, kindOf } from '../history/entries.ts';
 import type { EntryItem } from '../history/items.ts';
 import { countBytes, countItem } from '../history/tokens.ts';
+import type { Attachments } from './attachments.ts';
 import type { Branches, Place } from './branches.ts';
 import type { Conversations } from './conversations.ts';
 import { addToIndex } from './full-text.ts';
 import { damage } from './snapshots.ts';
 import type { Sql } from './sql.ts';
-import type { Attachments } from './attachments.ts';
 
 export interface NewEntry {
   item: EntryItem;

@@ -1,7 +1,7 @@
 import { formatCount } from '../../shared/format.ts';
+import type { Landmark, OutlinePage } from '../../shared/outline.ts';
 import type { CheckpointRow } from '../../shared/transcript.ts';
 import type { Store } from './store.ts';
-import type { Landmark, OutlinePage } from '../../shared/outline.ts';
 
 const TEXT_LENGTH = 160;
 

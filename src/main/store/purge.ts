@@ -1,6 +1,6 @@
+import type { EntryItem } from '../history/items.ts';
 import { removeFromIndex } from './full-text.ts';
 import type { Sql } from './sql.ts';
-import type { EntryItem } from '../history/items.ts';
 
 const BATCH_ENTRIES = 50;
 /** Erasing from the index costs by the word, and most of it falls due at the commit, where no clock can stop it. */

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import Database from 'better-sqlite3';
-import { type Backup, BACKUP_LABELS, type BackupKind } from '../../shared/backups.ts';
+import { BACKUP_LABELS, type Backup, type BackupKind } from '../../shared/backups.ts';
 import { PleatError, toProblem } from '../../shared/errors.ts';
 
 const KEPT: Record<BackupKind, number> = { daily: 5, manual: 5, migration: 3, restore: 3 };

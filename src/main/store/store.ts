@@ -1,6 +1,8 @@
 import { closeSync, existsSync, mkdirSync, openSync } from 'node:fs';
 import Database from 'better-sqlite3';
 import { PleatError, toProblem } from '../../shared/errors.ts';
+import { Attachments } from './attachments.ts';
+import { Attempts } from './attempts.ts';
 import { Branches } from './branches.ts';
 import { Checkpoints } from './checkpoints.ts';
 import { Conversations } from './conversations.ts';
@@ -9,14 +11,12 @@ import { Entries } from './entries.ts';
 import { lock } from './lock.ts';
 import { Meta } from './meta.ts';
 import { migrate, needsMigration } from './migrations.ts';
+import { Pins } from './pins.ts';
+import { makePrivate } from './private.ts';
+import { Projects } from './projects.ts';
 import { damage, databasePath, listBackups, requireNotLost, takeSnapshot } from './snapshots.ts';
 import { Sql } from './sql.ts';
 import { UsageLog } from './usage.ts';
-import { Attempts } from './attempts.ts';
-import { Attachments } from './attachments.ts';
-import { makePrivate } from './private.ts';
-import { Projects } from './projects.ts';
-import { Pins } from './pins.ts';
 
 /** A host holds the data folder's lock while it is open. A command takes it only to migrate. */
 export type Role = 'host' | 'command';

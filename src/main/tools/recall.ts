@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { formatCount } from '../../shared/format.ts';
 import { RECALL_TOOL, formatSources } from '../../shared/recall.ts';
-import type { Clock } from '../runtime/clock.ts';
 import { formatTime } from '../history/time.ts';
 import { sumTokens } from '../history/tokens.ts';
+import type { Clock } from '../runtime/clock.ts';
 import { reachOf, spotsIn } from '../store/recall.ts';
 import type { Store } from '../store/store.ts';
 import { runInWorker } from '../workers/run.ts';

@@ -1,10 +1,10 @@
 import { rm } from 'node:fs/promises';
 import type { Backup, BackupKind } from '../../shared/backups.ts';
 import { PleatError, toProblem } from '../../shared/errors.ts';
+import { Serial } from '../../shared/serial.ts';
 import type { Services } from '../services.ts';
 import { listBackups } from '../store/snapshots.ts';
 import { runInWorker } from '../workers/run.ts';
-import { Serial } from '../../shared/serial.ts';
 
 const FIRST_LOOK_MS = 60 * 1000;
 /** Timers stand still while a computer sleeps, so the day is measured by the clock. */

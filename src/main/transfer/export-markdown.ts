@@ -1,12 +1,12 @@
 import { isImage } from '../../shared/attachments.ts';
+import { withSources } from '../../shared/citations.ts';
 import { formatCount } from '../../shared/format.ts';
 import type { CheckpointRow } from '../../shared/transcript.ts';
+import { citedText } from '../history/citations.ts';
 import type { Entry } from '../history/entries.ts';
 import { type AttachmentPart, type EntryItem, attachmentsOf } from '../history/items.ts';
-import type { Store } from '../store/store.ts';
-import { withSources } from '../../shared/citations.ts';
-import { citedText } from '../history/citations.ts';
 import { formatTime } from '../history/time.ts';
+import type { Store } from '../store/store.ts';
 
 const PAGE_ENTRIES = 200;
 

@@ -3,8 +3,8 @@ import { mkdir, rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { ExportChoice, SavedExport } from '../../shared/exports.ts';
 import type { Services } from '../services.ts';
-import { suggestName } from './export-file.ts';
 import { runInWorker } from '../workers/run.ts';
+import { suggestName } from './export-file.ts';
 
 const CHUNK_BYTES = 4 * 1024 * 1024;
 

@@ -1,5 +1,5 @@
-import type { Project } from '../../shared/sidebar.ts';
 import type { ConversationOptions, TranscriptMode } from '../../shared/conversations.ts';
+import type { Project } from '../../shared/sidebar.ts';
 import type { EntryStatus } from '../../shared/transcript.ts';
 import type { Checkpoint } from '../history/checkpoints.ts';
 import type { Pin } from '../history/initial-context.ts';

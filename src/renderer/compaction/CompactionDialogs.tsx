@@ -1,12 +1,12 @@
 import { type ReactNode, useCallback, useMemo, useState } from 'react';
 import type { ConversationSummary } from '../../shared/conversations.ts';
 import { Sections } from '../context/inspector/Sections.tsx';
-import { useLatest } from '../conversations/latest.ts';
 import { useCurrent } from '../conversations/current.ts';
+import { useLatest } from '../conversations/latest.ts';
 import { engine, problemOf } from '../engine.ts';
 import { Field } from '../ui/Field.tsx';
-import { Switch } from '../ui/Switch.tsx';
 import { FormDialog } from '../ui/FormDialog.tsx';
+import { Switch } from '../ui/Switch.tsx';
 import './checkpoint.css';
 
 interface Props {

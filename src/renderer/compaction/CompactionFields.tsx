@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { ChosenStrategy } from '../../shared/compaction.ts';
 import type { Settings } from '../../shared/settings.ts';
-import { changeSettings } from '../settings/settings.ts';
-import { TextSetting } from '../settings/TextSetting.tsx';
-import { SwitchSetting } from '../settings/SwitchSetting.tsx';
 import { SelectSetting } from '../settings/SelectSetting.tsx';
+import { changeSettings } from '../settings/settings.ts';
+import { SwitchSetting } from '../settings/SwitchSetting.tsx';
+import { TextSetting } from '../settings/TextSetting.tsx';
 
 const LABELS: Record<ChosenStrategy | 'auto', string> = {
   auto: 'Best for the account',

@@ -1,10 +1,10 @@
 import { Check, CircleAlert, CircleHelp, CircleSlash } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
 import { type Job, type JobPhase, STRATEGY_LABELS } from '../../shared/compaction.ts';
+import { formatElapsed, formatTokens } from '../../shared/format.ts';
 import { openConversation, titleOf, useCurrent } from '../conversations/current.ts';
 import { engine } from '../engine.ts';
 import { Button } from '../ui/Button.tsx';
-import { formatElapsed, formatTokens } from '../../shared/format.ts';
 import { keepFocus } from '../ui/keys.ts';
 import { report } from '../ui/notices.ts';
 import { Toast } from '../ui/Toast.tsx';

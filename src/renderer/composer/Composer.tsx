@@ -5,6 +5,8 @@ import { ContextBar } from '../context/ContextBar.tsx';
 import { useMeter } from '../context/meter.ts';
 import { useCurrent } from '../conversations/current.ts';
 import { ModelButton } from '../models/ModelButton.tsx';
+import { WebSearchSwitch } from '../tools/WebSearchSwitch.tsx';
+import { Queue } from '../turns/Queue.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { keepFocus } from '../ui/keys.ts';
 import { useDraft } from './drafts.ts';
@@ -12,8 +14,6 @@ import { FileChips } from './FileChips.tsx';
 import { useDraftFiles } from './files.ts';
 import { MessageInput } from './MessageInput.tsx';
 import { submit } from './submit.ts';
-import { Queue } from '../turns/Queue.tsx';
-import { WebSearchSwitch } from '../tools/WebSearchSwitch.tsx';
 import './composer.css';
 
 export function Composer(): ReactNode {

@@ -1,10 +1,10 @@
 import type { ReactNode } from 'react';
 import type { Settings } from '../../shared/settings.ts';
 import { isDesktop } from '../engine.ts';
-import { changeSettings } from '../settings/settings.ts';
-import { isMac } from '../shell/shortcuts.ts';
-import { SwitchSetting } from '../settings/SwitchSetting.tsx';
 import { SelectSetting } from '../settings/SelectSetting.tsx';
+import { changeSettings } from '../settings/settings.ts';
+import { SwitchSetting } from '../settings/SwitchSetting.tsx';
+import { isMac } from '../shell/shortcuts.ts';
 
 const DICTIONARY_NEED = navigator.userAgent.includes('Linux')
   ? 'Spelling cannot be checked on Linux without them.'

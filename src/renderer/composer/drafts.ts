@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { useCurrent } from '../conversations/current.ts';
 import { engine, isDesktop, onEngineEvent, problemOf, useConnection } from '../engine.ts';
-import { dismissNotice, type Notice, report, show } from '../ui/notices.ts';
+import { type Notice, dismissNotice, report, show } from '../ui/notices.ts';
 import { focusComposerEnd } from './focus.ts';
 
 const SAVE_EVERY_MS = 500;

@@ -1,13 +1,13 @@
 import { create } from 'zustand';
-import { checkFileSize, type DraftFile, refuseFile } from '../../shared/attachments.ts';
+import { type DraftFile, checkFileSize, refuseFile } from '../../shared/attachments.ts';
 import { MAX_FILES_PER_MESSAGE } from '../../shared/limits.ts';
 import { useCurrent } from '../conversations/current.ts';
 import { engine, reloadOn } from '../engine.ts';
+import { pickFiles } from '../ui/browser-files.ts';
 import { report } from '../ui/notices.ts';
 import { isOpen, reportUnlessGone, useDraft, useTextTokens } from './drafts.ts';
 import { focusComposer } from './focus.ts';
 import { inspectImage } from './scale.ts';
-import { pickFiles } from '../ui/browser-files.ts';
 
 export interface PendingFile {
   key: string;

@@ -1,4 +1,4 @@
-import { type Command, type CommandId, COMMANDS } from '../../shared/commands.ts';
+import { COMMANDS, type Command, type CommandId } from '../../shared/commands.ts';
 import { COMMAND_IDS } from '../commands.ts';
 
 export interface SlashCommand {

@@ -1,6 +1,7 @@
 import { Check, FoldVertical, X } from 'lucide-react';
 import { type ReactNode, useSyncExternalStore } from 'react';
 import type { Meter } from '../../shared/conversations.ts';
+import { formatTokens } from '../../shared/format.ts';
 import { isEnabled, onCommandsChange, runCommand } from '../commands.ts';
 import { runningJob, useJobs } from '../compaction/jobs.ts';
 import { useRangePreview } from '../compaction/range.ts';
@@ -9,9 +10,8 @@ import { useCurrent } from '../conversations/current.ts';
 import { itemOf } from '../shell/menu-items.ts';
 import { Button } from '../ui/Button.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
-import { MenuButton } from '../ui/MenuButton.tsx';
-import { formatTokens } from '../../shared/format.ts';
 import { keepFocus } from '../ui/keys.ts';
+import { MenuButton } from '../ui/MenuButton.tsx';
 import { usedTokens } from './meter.ts';
 import '../ui/popup.css';
 import './context.css';

@@ -2,13 +2,13 @@ import { LocateFixed, Pencil, PinOff, Plus } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { formatCount, formatTokens } from '../../shared/format.ts';
 import type { PinRow } from '../../shared/inspector.ts';
+import { useLatest } from '../conversations/latest.ts';
 import { engine } from '../engine.ts';
 import { revealEntry } from '../transcript/reveal.ts';
 import { Button } from '../ui/Button.tsx';
 import { Form } from '../ui/Form.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { report } from '../ui/notices.ts';
-import { useLatest } from '../conversations/latest.ts';
 import './pins.css';
 
 const AUTHORS = { user: 'You', assistant: 'Assistant', note: 'Note' };

@@ -2,8 +2,8 @@ import { useEffect, useState } from 'react';
 import { useShallow } from 'zustand/react/shallow';
 import type { Meter } from '../../shared/conversations.ts';
 import { optionsOf, useCurrent } from '../conversations/current.ts';
-import { engine, keepLoaded } from '../engine.ts';
 import { OUTDATING } from '../conversations/latest.ts';
+import { engine, keepLoaded } from '../engine.ts';
 
 /** The open conversation's meter. The last one stays until the next is in, so the bar never blinks. */
 export function useMeter(): Meter | null {

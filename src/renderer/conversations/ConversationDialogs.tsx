@@ -4,8 +4,8 @@ import { MAX_TITLE_LENGTH } from '../../shared/limits.ts';
 import { engine } from '../engine.ts';
 import { ProjectInstructions } from '../projects/ProjectDialogs.tsx';
 import { Field } from '../ui/Field.tsx';
-import { changeCurrent, optionsOf, useCurrent } from './current.ts';
 import { FormDialog } from '../ui/FormDialog.tsx';
+import { changeCurrent, optionsOf, useCurrent } from './current.ts';
 
 interface Props {
   conversation: ConversationSummary;

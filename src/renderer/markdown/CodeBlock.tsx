@@ -1,4 +1,4 @@
-import { memo, type ReactNode } from 'react';
+import { type ReactNode, memo } from 'react';
 import { CopyButton } from './CopyButton.tsx';
 import { type Run, type Stretch, useHighlight } from './highlight.ts';
 import { PlainText, TextPiece } from './PlainText.tsx';

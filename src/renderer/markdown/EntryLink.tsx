@@ -1,4 +1,4 @@
-import { createContext, type MouseEvent, type ReactNode, use } from 'react';
+import { type MouseEvent, type ReactNode, createContext, use } from 'react';
 
 /** Jumps to a message of the conversation, and highlights the query's words there. Outside one, there is no link. */
 export const JumpToEntry = createContext<((entry: number, query?: string) => void) | null>(null);

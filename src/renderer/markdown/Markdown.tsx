@@ -1,7 +1,7 @@
 import type { Links, MarkedToken } from 'marked';
-import { type CSSProperties, memo, type ReactNode, useEffect, useMemo, useReducer, useRef, useState } from 'react';
+import { type CSSProperties, type ReactNode, memo, useEffect, useMemo, useReducer, useRef, useState } from 'react';
 import { renderBlock } from './elements.tsx';
-import { NO_LINKS, NOTHING_PARSED, parse } from './parse.ts';
+import { NOTHING_PARSED, NO_LINKS, parse } from './parse.ts';
 import './markdown.css';
 
 /** Blocks come in sections, so that a streamed word costs React and the layout one section and not the whole reply. */

@@ -1,6 +1,6 @@
 import { decodeHTMLStrict } from 'entities/decode';
 import type { Links, MarkedToken, Token, Tokens } from 'marked';
-import { createElement, Fragment, type ReactNode } from 'react';
+import { Fragment, type ReactNode, createElement } from 'react';
 import { citedEntry } from '../../shared/recall.ts';
 import { CodeBlock } from './CodeBlock.tsx';
 import { CopyButton } from './CopyButton.tsx';

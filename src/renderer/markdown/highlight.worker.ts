@@ -1,4 +1,4 @@
-import { createCssVariablesTheme, createHighlighterCoreSync, type GrammarState, type ThemedToken } from 'shiki/core';
+import { type GrammarState, type ThemedToken, createCssVariablesTheme, createHighlighterCoreSync } from 'shiki/core';
 import { createJavaScriptRegexEngine } from 'shiki/engine/javascript';
 import { findGrammar } from './grammars.ts';
 import type { HighlightRequest, Piece, Run } from './highlight.ts';

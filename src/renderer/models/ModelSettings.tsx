@@ -4,6 +4,7 @@ import type { Model } from '../../shared/models.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { useAccounts } from '../accounts/accounts.ts';
 import { engine, problemOf } from '../engine.ts';
+import { SelectSetting } from '../settings/SelectSetting.tsx';
 import { changeSettings } from '../settings/settings.ts';
 import { TextSetting } from '../settings/TextSetting.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -11,7 +12,6 @@ import { isKey } from '../ui/keys.ts';
 import { report } from '../ui/notices.ts';
 import { useCatalogue } from './catalogue.ts';
 import { MODEL_OPTIONS, TIER_NOTES } from './options.ts';
-import { SelectSetting } from '../settings/SelectSetting.tsx';
 import './model-settings.css';
 
 type Override = NonNullable<Settings['models']>[string];

@@ -1,8 +1,8 @@
 import { type ReactNode, useCallback, useId, useState } from 'react';
 import { formatCost, formatCount, formatFineCost, formatTokens } from '../../shared/format.ts';
 import type { Spend } from '../../shared/models.ts';
-import { useLatest } from '../conversations/latest.ts';
 import { showTab } from '../context/panel.ts';
+import { useLatest } from '../conversations/latest.ts';
 import { engine } from '../engine.ts';
 import { isKey } from '../ui/keys.ts';
 import './spend.css';

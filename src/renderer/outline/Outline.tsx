@@ -1,11 +1,11 @@
 import { FoldVertical } from 'lucide-react';
 import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useLayoutEffect, useRef, useState } from 'react';
+import type { Landmark } from '../../shared/outline.ts';
 import { useLatest } from '../conversations/latest.ts';
 import { engine } from '../engine.ts';
 import { revealEntry } from '../transcript/reveal.ts';
 import { useReadingDepth } from '../transcript/scrolling.ts';
 import { END } from './prompts.ts';
-import type { Landmark } from '../../shared/outline.ts';
 import './outline.css';
 
 /** The list holds this many prompts on either side of a depth, and moves on when scrolled near an end. */

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { type Command, COMMANDS, NEW_WINDOW } from '../../shared/commands.ts';
+import { COMMANDS, type Command, NEW_WINDOW } from '../../shared/commands.ts';
 import { COMMAND_IDS } from '../commands.ts';
 import { closeDialog } from '../dialogs.ts';
 import { isDesktop } from '../engine.ts';

@@ -1,10 +1,10 @@
 import fuzzysort from 'fuzzysort';
 import { ChevronRight, type LucideIcon, MessageSquare, Search, Settings } from 'lucide-react';
-import { type Command, COMMANDS } from '../../shared/commands.ts';
+import { COMMANDS, type Command } from '../../shared/commands.ts';
 import type { ConversationSummary } from '../../shared/conversations.ts';
 import { COMMAND_IDS, isChecked, isEnabled, runCommand } from '../commands.ts';
 import { openConversation, titleOf, useCurrent } from '../conversations/current.ts';
-import { openDialog, type SettingsSection } from '../dialogs.ts';
+import { type SettingsSection, openDialog } from '../dialogs.ts';
 import { SECTIONS } from '../settings/SettingsDialog.tsx';
 import { shortcutOf } from '../shell/shortcuts.ts';
 

@@ -7,11 +7,11 @@ import { closeDialog } from '../dialogs.ts';
 import { engine } from '../engine.ts';
 import { useList } from '../sidebar/list.ts';
 import { Field } from '../ui/Field.tsx';
+import { FormDialog } from '../ui/FormDialog.tsx';
 import { report } from '../ui/notices.ts';
 import { Picker } from '../ui/Picker.tsx';
 import { PickerDialog } from '../ui/PickerDialog.tsx';
 import { useProject } from './projects.ts';
-import { FormDialog } from '../ui/FormDialog.tsx';
 import './projects.css';
 
 /** With no project, it makes one. */

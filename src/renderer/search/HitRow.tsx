@@ -1,8 +1,8 @@
 import { FoldVertical, GitBranch, MessageSquare } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
+import { type ReactNode, memo } from 'react';
 import type { Hit, Snippet } from '../../shared/search.ts';
-import { titleOf } from '../conversations/current.ts';
 import { SPEAKERS } from '../../shared/transcript.ts';
+import { titleOf } from '../conversations/current.ts';
 
 const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium' });
 

@@ -4,7 +4,7 @@ import { formatCount } from '../../shared/format.ts';
 import { MAX_QUERY_LENGTH } from '../../shared/limits.ts';
 import type { Hit } from '../../shared/search.ts';
 import { openConversation, useCurrent } from '../conversations/current.ts';
-import { closeDialog, openDialog, type SearchScope } from '../dialogs.ts';
+import { type SearchScope, closeDialog, openDialog } from '../dialogs.ts';
 import { revealEntry } from '../transcript/reveal.ts';
 import { Button } from '../ui/Button.tsx';
 import { keepFocus } from '../ui/keys.ts';

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { appearanceOf, type Theme, THEMES, ZOOM_STEPS } from '../../shared/appearance.ts';
+import { THEMES, type Theme, ZOOM_STEPS, appearanceOf } from '../../shared/appearance.ts';
 import type { Settings } from '../../shared/settings.ts';
 import { isDesktop } from '../engine.ts';
 import { setTheme, setZoom } from '../shell/appearance.ts';

@@ -4,19 +4,19 @@ import type { Settings } from '../../shared/settings.ts';
 import { AccountSettings } from '../accounts/AccountSettings.tsx';
 import { CompactionFields } from '../compaction/CompactionFields.tsx';
 import { WritingFields } from '../composer/WritingFields.tsx';
-import { closeDialog, type SettingsSection } from '../dialogs.ts';
+import { type SettingsSection, closeDialog } from '../dialogs.ts';
 import { useCatalogue } from '../models/catalogue.ts';
 import { ModelSettings } from '../models/ModelSettings.tsx';
+import { ToolSettings } from '../tools/ToolSettings.tsx';
 import { DataSettings } from '../transfer/DataSettings.tsx';
+import { NotificationSetting } from '../turns/NotificationSetting.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { FormProblem } from '../ui/Form.tsx';
 import { AppearanceFields } from './AppearanceFields.tsx';
 import { HookSettings } from './HookSettings.tsx';
+import './settings.css';
 import { changeSettings, useSettings } from './settings.ts';
 import { TextSetting } from './TextSetting.tsx';
-import './settings.css';
-import { NotificationSetting } from '../turns/NotificationSetting.tsx';
-import { ToolSettings } from '../tools/ToolSettings.tsx';
 
 const MODEL_LIST = 'settings-models';
 

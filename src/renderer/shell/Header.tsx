@@ -1,6 +1,6 @@
 import { PanelRight } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
-import { type CommandId, COMMANDS } from '../../shared/commands.ts';
+import { COMMANDS, type CommandId } from '../../shared/commands.ts';
 import { runCommand } from '../commands.ts';
 import { usePanel } from '../context/panel.ts';
 import { conversationItems } from '../conversations/actions.ts';

@@ -4,9 +4,9 @@ import { needsToast, useJobs } from '../compaction/jobs.ts';
 import { JobToast } from '../compaction/JobToast.tsx';
 import { useDialog } from '../dialogs.ts';
 import { ImportToast } from '../transfer/ImportToast.tsx';
+import { Button } from '../ui/Button.tsx';
 import { dismissNotice, useNotices } from '../ui/notices.ts';
 import { Toast } from '../ui/Toast.tsx';
-import { Button } from '../ui/Button.tsx';
 
 export function Toasts(): ReactNode {
   const jobs = useJobs();

@@ -1,4 +1,4 @@
-import { type Appearance, appearanceOf, type Theme, ZOOM_STEPS } from '../../shared/appearance.ts';
+import { type Appearance, type Theme, ZOOM_STEPS, appearanceOf } from '../../shared/appearance.ts';
 import type { AppearanceMessage } from '../../shared/bridge.ts';
 import { isDesktop } from '../engine.ts';
 import { changeSettings, useSettings } from '../settings/settings.ts';

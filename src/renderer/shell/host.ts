@@ -4,9 +4,9 @@ import { useCurrent } from '../conversations/current.ts';
 import { closeDialog, useDialog } from '../dialogs.ts';
 import { isDesktop } from '../engine.ts';
 import { closePalette } from '../palette/palette.ts';
-import { report } from '../ui/notices.ts';
 import { quoteSelection } from '../turns/actions.ts';
 import { useLoadFailures } from '../ui/deferred.tsx';
+import { report } from '../ui/notices.ts';
 import { matchesShortcut } from './shortcuts.ts';
 
 /** On the desktop the native menu owns the shortcuts. In a browser the page does. */

@@ -1,4 +1,4 @@
-import { type CommandId, COMMANDS } from '../../shared/commands.ts';
+import { COMMANDS, type CommandId } from '../../shared/commands.ts';
 import { isEnabled, runCommand } from '../commands.ts';
 import type { MenuItem } from '../ui/Menu.tsx';
 import { shortcutLabel } from './shortcuts.ts';

@@ -1,4 +1,4 @@
-import { type Command, type CommandId, COMMANDS } from '../../shared/commands.ts';
+import { COMMANDS, type Command, type CommandId } from '../../shared/commands.ts';
 import { isDesktop } from '../engine.ts';
 
 export const isMac = navigator.userAgent.includes('Macintosh');

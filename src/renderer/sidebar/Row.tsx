@@ -1,5 +1,5 @@
 import { Ellipsis, Folder, FolderOpen, FolderPlus, Plus, SquarePen } from 'lucide-react';
-import { memo, type ReactNode, useState } from 'react';
+import { type ReactNode, memo, useState } from 'react';
 import type { ConversationRow, SidebarRow } from '../../shared/sidebar.ts';
 import { AWAITING_APPROVAL } from '../../shared/tools.ts';
 import { openConversation, routeOf, titleOf } from '../conversations/current.ts';

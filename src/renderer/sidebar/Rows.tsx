@@ -9,7 +9,7 @@ import type { MenuItem } from '../ui/Menu.tsx';
 import { report } from '../ui/notices.ts';
 import { useDragging } from './dragging.ts';
 import { controlAt, rowIndexOf, useRowFocus } from './focus.ts';
-import { keyOf, ROW_PX, scrolledTo, useList } from './list.ts';
+import { ROW_PX, keyOf, scrolledTo, useList } from './list.ts';
 import { scroller } from './moving.ts';
 import { Row } from './Row.tsx';
 import { setProjectOpen } from './view.ts';

@@ -1,6 +1,6 @@
 import { type FocusEvent, type KeyboardEvent, useLayoutEffect, useRef, useState } from 'react';
 import type { SidebarPage } from '../../shared/sidebar.ts';
-import { keyOf, ROW_PX, useList } from './list.ts';
+import { ROW_PX, keyOf, useList } from './list.ts';
 import { revealRow, scroller } from './moving.ts';
 
 interface Target {

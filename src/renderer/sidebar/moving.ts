@@ -1,8 +1,8 @@
 import { createRef } from 'react';
+import { Serial } from '../../shared/serial.ts';
 import { openConversation, useCurrent } from '../conversations/current.ts';
 import { engine } from '../engine.ts';
-import { currentView, ROW_PX } from './list.ts';
-import { Serial } from '../../shared/serial.ts';
+import { ROW_PX, currentView } from './list.ts';
 
 export const scroller = createRef<HTMLDivElement>();
 

@@ -3,10 +3,10 @@ import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { type Attachment, isImage } from '../../shared/attachments.ts';
 import { formatBytes } from '../../shared/format.ts';
 import { engine } from '../engine.ts';
+import { saveFile } from '../ui/browser-files.ts';
 import { Button } from '../ui/Button.tsx';
 import { deferred } from '../ui/deferred.tsx';
 import { report } from '../ui/notices.ts';
-import { saveFile } from '../ui/browser-files.ts';
 import './attachments.css';
 
 const Dialog = deferred(async () => (await import('../ui/Dialog.tsx')).Dialog);

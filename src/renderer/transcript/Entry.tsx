@@ -1,5 +1,6 @@
 import { ChevronLeft, ChevronRight, FoldVertical, Pencil, Pin, PinOff, RotateCcw } from 'lucide-react';
-import { memo, type ReactNode } from 'react';
+import { type ReactNode, memo } from 'react';
+import { withSources } from '../../shared/citations.ts';
 import { type EntryRow, SPEAKERS } from '../../shared/transcript.ts';
 import { useFolding, useRangePreview } from '../compaction/range.ts';
 import { engine } from '../engine.ts';
@@ -7,6 +8,8 @@ import { CopyButton } from '../markdown/CopyButton.tsx';
 import { Markdown } from '../markdown/Markdown.tsx';
 import { PlainText } from '../markdown/PlainText.tsx';
 import { ReplySpend } from '../models/Spend.tsx';
+import { Citations } from '../tools/Citations.tsx';
+import { TurnMenu } from '../turns/TurnMenu.tsx';
 import { Button } from '../ui/Button.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { report } from '../ui/notices.ts';
@@ -14,12 +17,9 @@ import { Attachments } from './Attachments.tsx';
 import { Editor, startEditing, useIsEditing } from './Editor.tsx';
 import { Foreign } from './Foreign.tsx';
 import { useIsOpen } from './reveal.ts';
+import { RowToggle } from './RowToggle.tsx';
 import { Time } from './Times.tsx';
 import { Tool } from './Tool.tsx';
-import { TurnMenu } from '../turns/TurnMenu.tsx';
-import { withSources } from '../../shared/citations.ts';
-import { Citations } from '../tools/Citations.tsx';
-import { RowToggle } from './RowToggle.tsx';
 
 /** A message past twice either of these is clamped to them, so that Show more always has much to show. */
 const CLAMP_LENGTH = 750;

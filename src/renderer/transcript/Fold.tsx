@@ -1,5 +1,6 @@
-import { memo, type ReactNode } from 'react';
+import { type ReactNode, memo } from 'react';
 import { STRATEGY_LABELS } from '../../shared/compaction.ts';
+import { formatCount, formatTokens } from '../../shared/format.ts';
 import type { CheckpointRow } from '../../shared/transcript.ts';
 import { runCommand } from '../commands.ts';
 import { CUTS, describeCuts } from '../compaction/cuts.ts';
@@ -7,7 +8,6 @@ import { useCurrent } from '../conversations/current.ts';
 import { openDialog } from '../dialogs.ts';
 import { engine } from '../engine.ts';
 import { Button } from '../ui/Button.tsx';
-import { formatCount, formatTokens } from '../../shared/format.ts';
 import { report } from '../ui/notices.ts';
 import './fold.css';
 

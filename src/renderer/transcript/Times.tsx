@@ -1,4 +1,4 @@
-import { memo, type ReactNode } from 'react';
+import { type ReactNode, memo } from 'react';
 import './times.css';
 
 const CLOCK = new Intl.DateTimeFormat([], { timeStyle: 'short' });

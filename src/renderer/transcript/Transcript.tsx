@@ -4,8 +4,9 @@ import { useStore } from 'zustand';
 import type { Conversation } from '../../shared/conversations.ts';
 import { copyAsMarkdown } from '../markdown/copying.ts';
 import { JumpToEntry } from '../markdown/EntryLink.tsx';
+import { QuoteSelection } from '../turns/QuoteSelection.tsx';
 import { Button } from '../ui/Button.tsx';
-import { Ending, endingOf, ProblemNotice } from './Ending.tsx';
+import { Ending, ProblemNotice, endingOf } from './Ending.tsx';
 import { Entry } from './Entry.tsx';
 import { Fold } from './Fold.tsx';
 import { pagesOf, showPages } from './pages.ts';
@@ -13,7 +14,6 @@ import { revealCited, useRevealed } from './reveal.ts';
 import { keyOf } from './rows.ts';
 import { Scrolling } from './scrolling.ts';
 import { stepThroughRows } from './stepping.ts';
-import { QuoteSelection } from '../turns/QuoteSelection.tsx';
 import { Day } from './Times.tsx';
 import './transcript.css';
 

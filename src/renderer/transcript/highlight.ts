@@ -1,4 +1,4 @@
-import { findBestMatch, findMatches, type Match, parseQuery, type Term } from '../../shared/query.ts';
+import { type Match, type Term, findBestMatch, findMatches, parseQuery } from '../../shared/query.ts';
 import './highlight.css';
 
 const HIGHLIGHT = 'revealed';

@@ -4,7 +4,7 @@ import type { Problem } from '../../shared/errors.ts';
 import type { EngineEvent } from '../../shared/events.ts';
 import type { Page } from '../../shared/transcript.ts';
 import { engine, onEngineEvent, problemOf } from '../engine.ts';
-import { applyText, cutPage, joinPages, reuseRows, type TextEvent } from './rows.ts';
+import { type TextEvent, applyText, cutPage, joinPages, reuseRows } from './rows.ts';
 
 /** Opening renders about a screenful; the rest comes after the first paint. */
 const FIRST_PAGE_ENTRIES = 4;

@@ -1,5 +1,5 @@
 import { create } from 'zustand';
-import { type Bookmark, bookmarks, type Pages } from './pages.ts';
+import { type Bookmark, type Pages, bookmarks } from './pages.ts';
 import type { Revealed } from './reveal.ts';
 
 /** Distances from the viewport, in screens: load within the first, and past the last drop back to the second. */

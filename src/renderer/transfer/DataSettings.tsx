@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useState } from 'react';
 import type { Backup } from '../../shared/backups.ts';
-import { type CommandId, COMMANDS } from '../../shared/commands.ts';
+import { COMMANDS, type CommandId } from '../../shared/commands.ts';
 import { runCommand, tryCommand } from '../commands.ts';
 import { closeDialog } from '../dialogs.ts';
 import { engine } from '../engine.ts';

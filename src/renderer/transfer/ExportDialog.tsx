@@ -3,10 +3,10 @@ import type { ExportChoice, ExportFormat } from '../../shared/exports.ts';
 import { formatCount } from '../../shared/format.ts';
 import { titleOf, useCurrent } from '../conversations/current.ts';
 import { engine } from '../engine.ts';
+import { saveFile } from '../ui/browser-files.ts';
+import { FormDialog } from '../ui/FormDialog.tsx';
 import { notify } from '../ui/notices.ts';
 import { Choice } from './Choice.tsx';
-import { FormDialog } from '../ui/FormDialog.tsx';
-import { saveFile } from '../ui/browser-files.ts';
 
 export function ExportDialog(): ReactNode {
   const conversation = useCurrent((current) => current.conversation);

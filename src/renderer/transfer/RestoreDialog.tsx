@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useState } from 'react';
-import { type Backup, BACKUP_LABELS } from '../../shared/backups.ts';
+import { BACKUP_LABELS, type Backup } from '../../shared/backups.ts';
 import { formatBytes } from '../../shared/format.ts';
 import { closeDialog } from '../dialogs.ts';
 import { engine } from '../engine.ts';

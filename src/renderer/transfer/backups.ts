@@ -1,7 +1,7 @@
+import { fromProblem } from '../../shared/errors.ts';
 import { formatBytes } from '../../shared/format.ts';
 import { engine, onEngineEvent } from '../engine.ts';
 import { notify, report } from '../ui/notices.ts';
-import { fromProblem } from '../../shared/errors.ts';
 
 const RESTORED = 'restored';
 

@@ -3,8 +3,8 @@ import { DESKTOP_BRIDGE, type DesktopBridge } from '../../shared/bridge.ts';
 import { type ImportProgress, type ImportReport, UPLOAD_CHUNK_BYTES } from '../../shared/transfer.ts';
 import { engine, isDesktop } from '../engine.ts';
 import { loadPage } from '../sidebar/list.ts';
-import { notify, report } from '../ui/notices.ts';
 import { pickFiles } from '../ui/browser-files.ts';
+import { notify, report } from '../ui/notices.ts';
 
 export type ImportState = { type: 'upload'; fraction: number; file: string } | ImportProgress | ImportReport;
 

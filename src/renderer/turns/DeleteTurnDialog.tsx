@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
 import { formatCount } from '../../shared/format.ts';
 import type { OpenDialog } from '../dialogs.ts';
-import { deleteTurn } from './actions.ts';
 import { FormDialog } from '../ui/FormDialog.tsx';
+import { deleteTurn } from './actions.ts';
 
 export function DeleteTurnDialog({ conversation, entry, impact }: OpenDialog & { name: 'delete-turn' }): ReactNode {
   const counts = { checkpoint: impact.checkpoints, pin: impact.pins, 'look-up': impact.recallResults };

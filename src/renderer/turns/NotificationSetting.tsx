@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from 'react';
 import { changeSettings } from '../settings/settings.ts';
-import { Button } from '../ui/Button.tsx';
 import { SwitchSetting } from '../settings/SwitchSetting.tsx';
+import { Button } from '../ui/Button.tsx';
 
 export function NotificationSetting({ isOn }: { isOn: boolean }): ReactNode {
   const [permission, setPermission] = useState(Notification.permission);

@@ -1,6 +1,6 @@
 import { eventIterator, oc, type } from '@orpc/contract';
 import { z } from 'zod';
-import { SIGN_IN_METHODS, type Account, type AccountList, type SignInStep } from '../accounts.ts';
+import { type Account, type AccountList, SIGN_IN_METHODS, type SignInStep } from '../accounts.ts';
 
 const account = z.object({ account: z.string() });
 

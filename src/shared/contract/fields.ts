@@ -1,8 +1,8 @@
 /** The inputs that several calls share. */
 import { z } from 'zod';
+import { CHOICES, type Choice } from '../errors.ts';
 import { MAX_TEXT_LENGTH } from '../limits.ts';
 import { EFFORTS, SERVICE_TIERS, VERBOSITIES } from '../models.ts';
-import { CHOICES, type Choice } from '../errors.ts';
 
 export const text = z.string().max(MAX_TEXT_LENGTH, 'That text is over four million characters. Send it in parts.');
 export const choice = z.enum(Object.keys(CHOICES) as [Choice, ...Choice[]]);

@@ -1,18 +1,18 @@
 import { type ContractRouterClient, eventIterator, oc, type } from '@orpc/contract';
 import type { EngineEvent } from '../events.ts';
 import { type SettingsState, settingsSchema } from '../settings.ts';
-import { conversations } from './conversations.ts';
-import { sidebar, projects } from './sidebar.ts';
-import { drafts, attachments } from './drafts.ts';
-import { transcript, reading } from './transcript.ts';
-import { search } from './search.ts';
-import { chat, turns } from './chat.ts';
-import { compaction, analytics, hooks } from './compaction.ts';
-import { pins, inspector } from './context.ts';
-import { imports, dialogs, exports, backups } from './transfer.ts';
 import { accounts } from './accounts.ts';
+import { chat, turns } from './chat.ts';
+import { analytics, compaction, hooks } from './compaction.ts';
+import { inspector, pins } from './context.ts';
+import { conversations } from './conversations.ts';
+import { attachments, drafts } from './drafts.ts';
 import { models } from './models.ts';
+import { search } from './search.ts';
+import { projects, sidebar } from './sidebar.ts';
 import { tools } from './tools.ts';
+import { reading, transcript } from './transcript.ts';
+import { backups, dialogs, exports, imports } from './transfer.ts';
 
 /**
  * Every call that the renderer can make. A failed call rejects with an ORPCError whose `data` is a Problem.

@@ -1,7 +1,7 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
-import type { Page } from '../transcript.ts';
 import type { OutlinePage } from '../outline.ts';
+import type { Page } from '../transcript.ts';
 import { conversation } from './fields.ts';
 
 const count = z.int().min(0).max(200);

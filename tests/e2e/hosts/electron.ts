@@ -1,6 +1,6 @@
 import { _electron, expect } from '@playwright/test';
 import { ELECTRON_FLAGS } from '../../../src/main/hosts/cli/electron-binary.ts';
-import { end, type Launch, ROOT, type RunningHost } from './host.ts';
+import { type Launch, ROOT, type RunningHost, end } from './host.ts';
 
 const OPENED = 'opened outside: ';
 

@@ -2,11 +2,11 @@ import { execFile } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { type BrowserContext, expect, type Page, type TestInfo } from '@playwright/test';
+import { type BrowserContext, type Page, type TestInfo, expect } from '@playwright/test';
+import { isolatedEnvironment } from '../../../build/isolation.ts';
 import type { CommandId } from '../../../src/shared/commands.ts';
 import type { Settings } from '../../../src/shared/settings.ts';
-import { isolatedEnvironment } from '../../../build/isolation.ts';
-import { type Launch, LAUNCHER, type RunningHost } from './host.ts';
+import { LAUNCHER, type Launch, type RunningHost } from './host.ts';
 
 export interface StartOptions {
   /** `environment` (the default) signs in to the simulator through OPENAI_API_KEY; `none` leads to the first-run screen. */

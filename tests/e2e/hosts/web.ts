@@ -1,8 +1,8 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Browser } from '@playwright/test';
-import { type Command, COMMANDS } from '../../../src/shared/commands.ts';
-import { end, type Launch, LAUNCHER, type RunningHost } from './host.ts';
+import { COMMANDS, type Command } from '../../../src/shared/commands.ts';
+import { LAUNCHER, type Launch, type RunningHost, end } from './host.ts';
 
 export function printedUrl(server: ChildProcessWithoutNullStreams) {
   return new Promise<string>((resolve, reject) => {

@@ -1,10 +1,11 @@
-import { randomUUID, hash } from 'node:crypto';
+import { hash, randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import type { Trigger } from '../../../shared/compaction.ts';
 import { PleatError, messageOf } from '../../../shared/errors.ts';
+import { clip } from '../../../shared/format.ts';
 import type { Hook, HookEvent, HooksState } from '../../../shared/hooks.ts';
 import type { Clock } from '../../runtime/clock.ts';
 import { parseJson } from '../../settings/json.ts';
@@ -15,7 +16,6 @@ import type { EffectiveRequest } from '../effective-request.ts';
 import type { Progress } from '../order.ts';
 import { type Surroundings, runCommand } from './command.ts';
 import { readHooks } from './file.ts';
-import { clip } from '../../../shared/format.ts';
 
 const NAME_LENGTH = 60;
 const MESSAGE_LENGTH = 500;

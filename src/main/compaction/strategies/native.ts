@@ -1,7 +1,7 @@
 import { PleatError } from '../../../shared/errors.ts';
 import type { Item } from '../../history/items.ts';
-import type { StrategyInput } from './strategy.ts';
 import { isNote } from '../../history/notes.ts';
+import type { StrategyInput } from './strategy.ts';
 
 const RETAINED_TOKENS = 64_000;
 

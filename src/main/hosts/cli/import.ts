@@ -1,10 +1,10 @@
+import { formatCount } from '../../../shared/format.ts';
 import type { ImportProgress, ImportReport } from '../../../shared/transfer.ts';
 import { runInWorker } from '../../workers/run.ts';
 import { findDataFolder } from '../installation.ts';
 import type { Invocation } from './invocation.ts';
 import { stopRequested } from './signals.ts';
 import { oneLine } from './terminal.ts';
-import { formatCount } from '../../../shared/format.ts';
 
 const EXIT_SKIPPED = 3;
 const EXIT_CANCELLED = 130;

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { toProblem } from '../../../shared/errors.ts';
-import { findDataFolder, VERSION } from '../installation.ts';
+import { VERSION, findDataFolder } from '../installation.ts';
 import { UsageError } from './invocation.ts';
 import { SUBCOMMANDS } from './subcommands.ts';
 import { forTerminal } from './terminal.ts';

@@ -1,4 +1,4 @@
-import { findDataFolder, FIRST_ROUTE } from '../installation.ts';
+import { FIRST_ROUTE, findDataFolder } from '../installation.ts';
 import { startWebHost } from '../web/web-host.ts';
 import { type Invocation, UsageError } from './invocation.ts';
 import { stopRequested } from './signals.ts';

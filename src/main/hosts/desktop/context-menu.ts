@@ -1,10 +1,10 @@
 import {
-  app,
-  clipboard,
   type ContextMenuParams,
   Menu,
   type MenuItemConstructorOptions,
   type WebContents,
+  app,
+  clipboard,
 } from 'electron';
 import type { QuoteMessage } from '../../../shared/bridge.ts';
 import { separated } from './menu-template.ts';

@@ -1,5 +1,5 @@
 import { dirname, extname, join } from 'node:path';
-import { app, type BaseWindow, dialog } from 'electron';
+import { type BaseWindow, app, dialog } from 'electron';
 import type { FileDialogs } from '../../transfer/exports.ts';
 import { frontWindow } from './windows.ts';
 

@@ -1,9 +1,9 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { app, BrowserWindow, dialog } from 'electron';
+import { BrowserWindow, app, dialog } from 'electron';
 import { toProblem } from '../../../shared/errors.ts';
 import type { Engine } from '../../engine.ts';
-import { findDataFolder, FIRST_ROUTE } from '../installation.ts';
+import { FIRST_ROUTE, findDataFolder } from '../installation.ts';
 import { followAppearance } from './appearance.ts';
 import { installContextMenu } from './context-menu.ts';
 import { installMenu } from './menu.ts';

@@ -1,5 +1,5 @@
 import type { MenuItemConstructorOptions as Item } from 'electron';
-import { type Command, type CommandId, COMMANDS, NEW_WINDOW } from '../../../shared/commands.ts';
+import { COMMANDS, type Command, type CommandId, NEW_WINDOW } from '../../../shared/commands.ts';
 
 export interface MenuActions {
   run: (command: CommandId, window: unknown) => void;

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
-import { app, BrowserWindow, ipcMain, Menu, shell, type WebContents } from 'electron';
+import { BrowserWindow, Menu, type WebContents, app, ipcMain, shell } from 'electron';
 import type { CommandMessage, MenuMessage } from '../../../shared/bridge.ts';
-import { type CommandId, COMMANDS } from '../../../shared/commands.ts';
+import { COMMANDS, type CommandId } from '../../../shared/commands.ts';
 import { APP_FOLDER, VERSION } from '../installation.ts';
 import { menuTemplate } from './menu-template.ts';
 import { isFromOurPage } from './security.ts';

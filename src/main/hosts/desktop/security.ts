@@ -1,4 +1,4 @@
-import { app, type IpcMainEvent, session, shell, type WebContents } from 'electron';
+import { type IpcMainEvent, type WebContents, app, session, shell } from 'electron';
 import { PAGE_URL } from './scheme.ts';
 
 const EXTERNAL_PROTOCOLS = new Set(['http:', 'https:', 'mailto:']);

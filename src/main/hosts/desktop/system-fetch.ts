@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import { ReadableStream } from 'node:stream/web';
 import { net, session } from 'electron';
-import { namingProxy, type Proxy } from '../proxy.ts';
+import { type Proxy, namingProxy } from '../proxy.ts';
 
 /** Chromium's network stack follows the system's proxy and certificates. It also opens `file:`, which is refused. */
 export const systemFetch = namingProxy(async (input, init) => {

@@ -3,7 +3,7 @@ import { getProxyForUrl } from 'proxy-from-env';
 import type { Dispatcher, RequestInit } from 'undici';
 import { PleatError } from '../../../shared/errors.ts';
 import { isLoopback } from '../../../shared/local-servers.ts';
-import { namingProxy, type Proxy } from '../proxy.ts';
+import { type Proxy, namingProxy } from '../proxy.ts';
 
 /** By the proxy's address. The empty one goes direct. */
 const dispatchers = new Map<string, Dispatcher>();

@@ -1,10 +1,10 @@
 import { PleatError, type Problem } from '../../../shared/errors.ts';
 import type { ServerState, ServerSummary } from '../../../shared/tools.ts';
-import { unlessAborted } from '../../runtime/abort.ts';
-import type { Clock } from '../../runtime/clock.ts';
 import { TOOL_DENIED } from '../../history/items.ts';
 import { cutMiddle } from '../../history/retention.ts';
 import type { ToolSpec } from '../../provider/request.ts';
+import { unlessAborted } from '../../runtime/abort.ts';
+import type { Clock } from '../../runtime/clock.ts';
 import type { Meta } from '../../store/meta.ts';
 import type { CallContext, Tool } from '../tool.ts';
 import { type ServerConfig, hideSecrets } from './config.ts';

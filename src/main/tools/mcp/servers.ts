@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
-import { PleatError, type Problem, messageOf, fromProblem } from '../../../shared/errors.ts';
+import { PleatError, type Problem, fromProblem, messageOf } from '../../../shared/errors.ts';
 import type { ServerList } from '../../../shared/tools.ts';
+import { stampOf, writeJson } from '../../settings/json.ts';
 import type { Tool } from '../tool.ts';
 import { type ConfigFile, parseConfig } from './config.ts';
 import { Server, type ServerHost } from './server.ts';
-import { stampOf, writeJson } from '../../settings/json.ts';
 
 /** The servers of `mcp.json`, which people also edit by hand, so each use looks whether it has changed. */
 export class McpServers {

@@ -1,7 +1,7 @@
 import { PleatError } from '../../../shared/errors.ts';
 import type { Files, ImportedConversation } from '../imported.ts';
 import { readMessage } from './chatgpt-message.ts';
-import { type Fields, fields, derivedId, isFields, list, string, time } from './fields.ts';
+import { type Fields, derivedId, fields, isFields, list, string, time } from './fields.ts';
 import { type TreeNode, readTree } from './tree.ts';
 
 export function isChatGPT(value: Fields): boolean {

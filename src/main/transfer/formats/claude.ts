@@ -1,7 +1,7 @@
 import { PleatError } from '../../../shared/errors.ts';
 import type { Files, ImportedConversation } from '../imported.ts';
 import { type Artifacts, readMessage } from './claude-message.ts';
-import { type Fields, fields, derivedId, list, string, time } from './fields.ts';
+import { type Fields, derivedId, fields, list, string, time } from './fields.ts';
 import { type TreeNode, readTree } from './tree.ts';
 
 /** The parent of a first message. */

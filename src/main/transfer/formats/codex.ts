@@ -3,7 +3,7 @@ import type { Files, ImportedConversation } from '../imported.ts';
 import { readContent } from './codex-items.ts';
 import { Thread } from './codex-thread.ts';
 import { isBlank, titleOf } from './content.ts';
-import { type Fields, fields, derivedId, isFields, parseStructure, string, time } from './fields.ts';
+import { type Fields, derivedId, fields, isFields, parseStructure, string, time } from './fields.ts';
 
 const RECORD_TYPES = new Set([
   'session_meta',

@@ -1,14 +1,14 @@
 import { readdir, stat } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { IMPORT_LIMITS, MB } from '../../../shared/limits.ts';
+import { mimeOf } from '../../files/mime.ts';
 import type { AttachmentPart } from '../../history/items.ts';
 import type { Files } from '../imported.ts';
-import { IMPORT_LIMITS, MB } from '../../../shared/limits.ts';
 import { refusal } from './limits.ts';
 import type { Reporter } from './reporter.ts';
 import { type Source, baseName, diskSource } from './source.ts';
 import type { Writer } from './writer.ts';
-import { mimeOf } from '../../files/mime.ts';
 
 const TOO_LARGE = `It is over ${IMPORT_LIMITS.attachmentBytes / MB} MB, the limit for an attachment, and was left out.`;
 

@@ -1,6 +1,7 @@
 import { MAX_TITLE_LENGTH } from '../../../shared/limits.ts';
 import { countItems } from '../../history/tokens.ts';
 import type { Place } from '../../store/branches.ts';
+import { hasDeletedUpTo } from '../../store/deletion.ts';
 import { type EntryRecord, toRecord } from '../../store/entries.ts';
 import {
   type Known,
@@ -10,7 +11,6 @@ import {
   readSources,
   setCheckpointSource,
 } from '../../store/importing.ts';
-import { hasDeletedUpTo } from '../../store/deletion.ts';
 import type { Store } from '../../store/store.ts';
 import type { ImportedCheckpoint, ImportedConversation } from '../imported.ts';
 import { refusal } from './limits.ts';

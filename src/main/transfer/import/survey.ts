@@ -3,11 +3,11 @@ import { readdir, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { IMPORT_LIMITS } from '../../../shared/limits.ts';
+import { mimeOf } from '../../files/mime.ts';
 import { refusal } from './limits.ts';
 import type { Reporter } from './reporter.ts';
 import { type Source, baseName, diskSource, readHead } from './source.ts';
 import { type Tally, openZip } from './zip.ts';
-import { mimeOf } from '../../files/mime.ts';
 
 export const NOT_AN_EXPORT = 'It is not an export of ChatGPT, Claude, Codex or Pleat.';
 

@@ -1,11 +1,11 @@
 import { setImmediate, setTimeout } from 'node:timers/promises';
 import { hasCode } from '../../../shared/errors.ts';
+import { MB } from '../../../shared/limits.ts';
 import { idOf } from '../../store/attachments.ts';
 import { createHidden, discardHidden, releaseHolder } from '../../store/importing.ts';
 import { purgeSome } from '../../store/purge.ts';
 import type { Store } from '../../store/store.ts';
 import type { ImportedConversation } from '../imported.ts';
-import { MB } from '../../../shared/limits.ts';
 import { Merge } from './merge.ts';
 import type { Reporter } from './reporter.ts';
 

@@ -2,9 +2,9 @@ import { type ReactNode, useCallback, useState } from 'react';
 import type { Attempt } from '../../../shared/analytics.ts';
 import { type AttemptStatus, type Reason, STRATEGY_LABELS } from '../../../shared/compaction.ts';
 import { formatCost, formatElapsed, formatTokens } from '../../../shared/format.ts';
+import { useLatest } from '../../conversations/latest.ts';
 import { engine } from '../../engine.ts';
 import { Button } from '../../ui/Button.tsx';
-import { useLatest } from '../../conversations/latest.ts';
 
 const PAGE_SIZE = 20;
 const TIME = new Intl.DateTimeFormat(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });

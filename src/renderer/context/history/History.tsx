@@ -1,9 +1,9 @@
 import { type ReactNode, useCallback } from 'react';
+import { useLatest } from '../../conversations/latest.ts';
 import { engine } from '../../engine.ts';
 import { useMeter } from '../meter.ts';
 import { Attempts } from './Attempts.tsx';
 import { Chart } from './Chart.tsx';
-import { useLatest } from '../../conversations/latest.ts';
 import { Usage } from './Usage.tsx';
 import './history.css';
 

@@ -3,10 +3,10 @@ import { STRATEGY_LABELS } from '../../../shared/compaction.ts';
 import { formatCount, formatTokens } from '../../../shared/format.ts';
 import type { CheckpointRow } from '../../../shared/transcript.ts';
 import { CheckpointFacts, useCheckpoint } from '../../compaction/CheckpointDialog.tsx';
+import { useLatest } from '../../conversations/latest.ts';
 import { openDialog } from '../../dialogs.ts';
 import { engine } from '../../engine.ts';
 import { Button } from '../../ui/Button.tsx';
-import { useLatest } from '../../conversations/latest.ts';
 import { Disclosure } from './Disclosure.tsx';
 
 const PAGE_SIZE = 10;

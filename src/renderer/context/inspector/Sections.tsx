@@ -2,11 +2,11 @@ import { Lock } from 'lucide-react';
 import { type ReactNode, useCallback, useState } from 'react';
 import { formatTokens } from '../../../shared/format.ts';
 import type { NextRequest, RequestPart, RequestQuery, Section, SectionKind } from '../../../shared/inspector.ts';
+import { useLatest } from '../../conversations/latest.ts';
 import { engine } from '../../engine.ts';
 import { PlainText } from '../../markdown/PlainText.tsx';
 import { revealEntry } from '../../transcript/reveal.ts';
 import { Button } from '../../ui/Button.tsx';
-import { useLatest } from '../../conversations/latest.ts';
 import { Disclosure } from './Disclosure.tsx';
 import './inspector.css';
 
