@@ -62,8 +62,9 @@ async function save(choice: ExportChoice, signal: AbortSignal): Promise<void> {
 }
 
 async function download(id: string, name: string): Promise<void> {
-  let file = new Blob();
-  for (let chunk; (chunk = await engine.exports.read({ download: id, offset: file.size }));)
-    file = new Blob([file, chunk]);
-  saveFile(file, name);
+  const chunks: Blob[] = [];
+  for (let offset = 0, chunk; (chunk = await engine.exports.read({ download: id, offset })); offset += chunk.size) {
+    chunks.push(chunk);
+  }
+  saveFile(new Blob(chunks), name);
 }
