@@ -107,7 +107,7 @@ test('the app chats, reads a PDF, imports zstd, searches, and reopens its data',
   // The test Electron is too old for the binary that ships.
   if (testElectron)
     copyFileSync(
-      join(ROOT, 'node_modules/better-sqlite3/build/Release/better_sqlite3.node'),
+      join(ROOT, 'node_modules/better-sqlite3/build/Release/better_sqlite3.node/for-electron.node'),
       find('dist/**/better-sqlite3/prebuilds/*.node'),
     );
   const env = isolatedEnvironment(join(scratch, 'data'));

@@ -138,6 +138,13 @@ test('deleting a turn too large for the window frees the room, its file and a ti
   expect(kinds(rig).filter((kind) => kind !== 'title')).toEqual(['turn', 'v1']);
 });
 
+test('a Markdown export calls a fresh start by its name', async () => {
+  const rig = await startRig();
+  const conversation = await rig.seed(1);
+  await rig.compact(conversation, { strategy: 'fresh' });
+  expect([...exportMarkdown(rig.store, conversation)].at(-1)).toContain('_Fresh start_');
+});
+
 test('deleting a turn ends a compaction that has read it', async () => {
   const rig = await startRig();
   const conversation = await rig.seed(3);

@@ -75,8 +75,11 @@ function attached(part: AttachmentPart, address: string | undefined): string {
   return `_Attached: ${name}_`;
 }
 
-function fold({ messages, tokensBefore, tokensAfter }: CheckpointRow): string {
-  return `---\n\n_${formatCount(messages, 'message')} compacted · ${tokensBefore} → ${tokensAfter} tokens_\n\n---`;
+function fold({ strategy, messages, cuts, tokensBefore, tokensAfter }: CheckpointRow): string {
+  let words = `${formatCount(messages, 'message')} compacted · ${tokensBefore} → ${tokensAfter} tokens`;
+  if (strategy === 'fresh') words = 'Fresh start';
+  if (strategy === 'skip') words = `${formatCount(cuts.skippedMessages ?? messages, 'message')} skipped`;
+  return `---\n\n_${words}_\n\n---`;
 }
 
 function escape(text: string): string {

@@ -16,7 +16,7 @@ export function FirstRun(): ReactNode {
         <AddAccount onDone={focusComposer} />
         <ImportButton />
         <p className="hint first-run-demo">
-          No account? Run <code>npm run demo</code> to try Pleat on a simulator.
+          No account? Run <code>npm run demo</code> in Pleat’s source folder to try it on a simulator.
         </p>
       </div>
     </div>
