@@ -6,5 +6,7 @@ export default defineConfig({
     testTimeout: 60_000,
     // No test keeps state in a module, and loading the SDK and the tokenizer once saves most of the run.
     isolate: false,
+    // The default leaves a core free, which on two cores is half.
+    maxWorkers: '100%',
   },
 });

@@ -38,6 +38,9 @@ export function reloadOn(type: EngineEvent['type'], load: () => void): () => voi
   return onEngineEvent((event) => (event.type === type || event.type === 'reset') && load());
 }
 
+/** News comes in bursts, often as a request is leaving, and the engine should send that first. */
+const RELOAD_DELAY_MS = 80;
+
 /** Shows what `load` gives, now and after each event that is news, until the returned function is called. */
 export function keepLoaded<T>(
   load: () => Promise<T>,
@@ -45,11 +48,18 @@ export function keepLoaded<T>(
   show: (value: T) => void,
 ): () => void {
   let isWanted = true;
-  const refresh = (): void => void load().then((value) => isWanted && show(value), console.warn);
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const refresh = (): void => {
+    timer = undefined;
+    load().then((value) => isWanted && show(value), console.warn);
+  };
   refresh();
-  const unsubscribe = onEngineEvent((event) => isNews(event) && refresh());
+  const unsubscribe = onEngineEvent((event) => {
+    if (isNews(event)) timer ??= setTimeout(refresh, RELOAD_DELAY_MS);
+  });
   return () => {
     isWanted = false;
+    clearTimeout(timer);
     unsubscribe();
   };
 }

@@ -8,7 +8,9 @@ import { type Host, openSession } from './window-session.ts';
 /** A turn and a switch away and back each minute. The first hour loads and compiles the code. */
 const TURNS_PER_HOUR = 60;
 const FLAT = 1.1;
-const IDLE = { afterMs: 2000, forMs: 5000, percent: 2 };
+const SETTLE_MS = 2000;
+/** For some seconds after the last turn, V8 is still compiling and shrinking its heaps. */
+const IDLE = { afterMs: 20_000, forMs: 10_000, percent: 2 };
 
 /** The CPU time so far of all that a process has started, in milliseconds. Linux only. */
 function cpuBelow(pid: number | string): number {
@@ -47,7 +49,7 @@ export async function measureEndurance(host: Host) {
       await visit(1 + (turn % 10));
       await visit(0, ending);
     }
-    await delay(IDLE.afterMs);
+    await delay(SETTLE_MS);
     hours.push(await memory());
   }
   const [first, second] = hours;
