@@ -48,8 +48,16 @@ test('the outline and its commands jump through a long conversation, which reope
 
   const prompt = transcript.getByText('Prompt 299.');
   await expect(transcript.locator('.maths:not([data-is-typeset])')).toHaveCount(0);
-  const { y } = (await prompt.boundingBox())!;
-  await button('New conversation').click();
+  await page.evaluate(async () => void (await document.fonts.ready));
+  // Read as it is left, since pages may still be loading around it.
+  const y = await prompt.evaluate(
+    (element, leave: HTMLElement) => {
+      const { top } = element.getBoundingClientRect();
+      leave.click();
+      return top;
+    },
+    await button('New conversation').elementHandle(),
+  );
   await expect(transcript).toBeHidden();
   await link('Long').click();
   await expect.poll(async () => Math.abs((await prompt.boundingBox())!.y - y)).toBeLessThan(1.5);

@@ -36,6 +36,7 @@ export class Scrolling {
   #onAway: (isAway: boolean) => void;
   #places: RowPosition[] | null = null;
   #lastTop = 0;
+  #settledHeight = 0;
   /** Near either end a revealed row cannot reach the reading line, so it counts as read until the reader moves. */
   #revealedDepth: number | undefined;
   #roseAt = -Infinity;
@@ -77,6 +78,7 @@ export class Scrolling {
     else if (this.#places) this.#restore(this.#places);
     this.#places = null;
     this.#lastTop = this.#scroller.scrollTop;
+    this.#settledHeight = this.#scroller.scrollHeight;
     if (!this.#pages.bookmark && this.#isAtEnd(1)) this.#pages.isFollowing = true;
     this.#surveySoon();
   }
@@ -99,6 +101,8 @@ export class Scrolling {
   #onScroll(): void {
     const top = this.#scroller.scrollTop;
     if (top === this.#lastTop) return;
+    // The browser's anchoring also scrolls, as formulas and images arrive. That is not the reader leaving the place.
+    if (this.#pages.bookmark && this.#scroller.scrollHeight !== this.#settledHeight) return this.settle();
     this.#pages.bookmark = this.#revealedDepth = undefined;
     if (this.#isAtEnd(top < this.#lastTop ? 1 : END_SLACK_PX)) this.#pages.isFollowing = true;
     else if (top < this.#lastTop) {
@@ -128,7 +132,12 @@ export class Scrolling {
 
   #returnTo({ depth, offset }: Bookmark): void {
     const row = this.#rows().find((other) => depthOf(other) >= depth);
-    if (row) this.#scroller.scrollTop += this.#offsetOf(row) - (depthOf(row) === depth ? offset : 0);
+    if (row) this.#scrollBy(this.#offsetOf(row) - (depthOf(row) === depth ? offset : 0));
+  }
+
+  /** To the nearest pixel: the browser would drop the fraction, and the errors would add up. */
+  #scrollBy(distance: number): void {
+    if (Math.abs(distance) > 0.5) this.#scroller.scrollTop += Math.round(distance);
   }
 
   #offsetOf(row: HTMLElement): number {
@@ -157,8 +166,7 @@ export class Scrolling {
   #restore(places: RowPosition[]): void {
     const kept = places.find(({ element }) => element.isConnected);
     if (kept) {
-      const drift = kept.element.getBoundingClientRect().top - kept.top;
-      if (Math.abs(drift) >= 1) this.#scroller.scrollTop += drift;
+      this.#scrollBy(kept.element.getBoundingClientRect().top - kept.top);
     } else if (places[0]) {
       const { depth } = places[0];
       const rows = this.#rows();
