@@ -16,8 +16,12 @@ test('G2: on a full disk the reply and the draft stay, shown as unsaved, until t
   held.release();
   await expect(reply).toContainText(/the very end.*Not saved/s);
   await expect(reply.getByRole('button', { name: 'Copy' })).toBeEnabled();
-  await send('And then?');
-  await expect(toasts).toContainText(/Your draft is not saved yet.*disk is full/);
+  const warning = toasts.getByText(/^Your draft is not saved yet.*disk is full/);
+  await composer.fill('And then?');
+  await expect(warning).toBeVisible();
+  await composer.press('Enter');
+  await expect(toasts.getByText(/^Pleat could not save, because the disk is full/)).toBeVisible();
+  await expect(warning).toBeVisible();
   await expect(composer).toHaveValue('And then?');
 
   makeRoom();

@@ -86,7 +86,8 @@ function saveDrafts(): void {
 function keepTrying(error: unknown): void {
   const { code, message, detail } = problemOf(error);
   if (code !== 'storage') return report(error);
-  if (!warning) show((warning = { text: `Your draft is not saved yet. ${message}`, detail, isError: true }));
+  const text = `Your draft is not saved yet. ${message}`;
+  if (!warning) show((warning = { text, detail, isError: true, isStanding: true }));
   timer ??= setTimeout(saveDrafts, RETRY_MS);
 }
 

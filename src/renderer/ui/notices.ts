@@ -6,6 +6,8 @@ export interface Notice {
   text: string;
   detail?: string;
   isError: boolean;
+  /** Still true after the user sends a message, which clears the other notices. */
+  isStanding?: boolean;
   action?: { label: string; run: () => void };
 }
 
@@ -25,7 +27,7 @@ export function report(error: unknown): void {
 
 /** Shows a line for a few seconds. */
 export function notify(text: string, { action, ms }: Pick<Notice, 'action'> & { ms?: number } = {}): void {
-  const notice = { text, action, isError: false };
+  const notice = { text, action, isError: false, isStanding: Boolean(action) };
   show(notice);
   setTimeout(() => dismissNotice(notice), ms ?? (action ? ACTION_MS : NOTICE_MS));
 }
@@ -35,7 +37,7 @@ export function dismissNotice(notice: Notice): void {
 }
 
 export function clearNotices(): void {
-  if (useNotices.getState().length > 0) useNotices.setState([], true);
+  for (const notice of useNotices.getState()) if (!notice.isStanding) dismissNotice(notice);
 }
 
 export function show(notice: Notice): void {
