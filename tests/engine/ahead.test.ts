@@ -137,6 +137,47 @@ test('B16: once the checkpoint before it is undone, the result is not applied, a
   expect(attempts(rig).map(({ status }) => status)).toEqual(['completed', 'prepared', 'completed']);
 });
 
+/** A manual compaction of the first turns, which a new message overtakes, in a window three fifths full. */
+async function afterLostRace(turns: number) {
+  const rig = await startRig({ window: WINDOW });
+  const conversation = await seedShare(rig, 0.6);
+  const gate = rig.sim.hold('v1');
+  await rig.api.compaction.start({ conversation, upTo: (await rig.messages(conversation))[turns * 2 - 1].id });
+  await gate.reached;
+  await rig.say(conversation, 'meanwhile');
+  gate.release();
+  expect(await rig.jobEnded(conversation)).toMatchObject({ problem: { choices: ['apply-anyway'] } });
+  rig.sim.always('turn', { text: 'Yes.', reasoning: '' });
+  const outcomes = () => attempts(rig).map(({ trigger, status }) => `${trigger} ${status}`);
+  return { rig, conversation, outcomes };
+}
+
+test('a result that lost a race stands in for work ahead when it frees enough', async () => {
+  const { rig, conversation, outcomes } = await afterLostRace(12);
+  await rig.api.compaction.dismiss({ conversation });
+  await rig.say(conversation, words(1700));
+  await rig.say(conversation, words(1500));
+  expect(outcomes()).toEqual(['manual completed']);
+});
+
+test('one that frees too little gives way, once its offer is off the screen, and no turn waits', async () => {
+  const { rig, conversation, outcomes } = await afterLostRace(1);
+  await rig.say(conversation, words(1700));
+  expect(await rig.job(conversation)).toMatchObject({ status: 'failed', trigger: 'manual' });
+
+  await rig.api.compaction.dismiss({ conversation });
+  const gate = rig.sim.hold('v1');
+  await rig.say(conversation, 'more');
+  expect(await rig.job(conversation)).toMatchObject({ status: 'running', trigger: 'ahead' });
+  await rig.say(conversation, words(1300));
+  await gate.reached;
+  gate.release();
+  await rig.jobEnded(conversation);
+  await rig.say(conversation, 'next');
+  expect(outcomes()).toEqual(['manual conflict', 'ahead completed']);
+  expect(rig.events.filter((event) => event.type === 'conversation' && event.conversation.waitingFor)).toEqual([]);
+});
+
 test('it can be turned off', async () => {
   const rig = await startRig({ window: WINDOW, settings: NOT_AHEAD });
   await rig.say(await seedShare(rig, 0.8), 'more');

@@ -34,6 +34,10 @@ export class Jobs {
     return slot?.job.status === 'running' ? slot : undefined;
   }
 
+  hasFailed(conversation: string): boolean {
+    return this.#slots.get(conversation)?.job.status === 'failed';
+  }
+
   /** Whether the job under way is working ahead for another account or branch than this request's. */
   isWorkingInVain({ conversation, access }: EffectiveRequest): boolean {
     const order = this.#slots.get(conversation)?.order;

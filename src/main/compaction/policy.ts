@@ -125,11 +125,12 @@ export class Policy {
     }
 
     const running = this.#jobs.running(effective.conversation);
-    const prepared = running?.job.trigger === 'manual' ? undefined : findPrepared(this.#services, effective);
+    const useful = this.#jobs.isWorkingInVain(effective) ? undefined : running;
+    const prepared = useful ? undefined : findPrepared(this.#services, effective);
     if (prepared && prepared.strategy !== 'fresh')
       return this.#follow(this.#jobs.applyPrepared(effective, 'auto'), need, true);
     if (fits && (running || this.#compactions > 0 || isHeldBack(this.#services, effective, meter))) return undefined;
-    if (running && !this.#jobs.isWorkingInVain(effective)) return this.#follow(running, need, false);
+    if (useful) return this.#follow(useful, need, false);
 
     if (!fits) this.#requireRoomBesidePins(need);
     const order = this.#plan(need);
