@@ -1,4 +1,5 @@
 import { isImage } from '../../shared/attachments.ts';
+import { COMMON_HAN } from './common-han.ts';
 import { type Item, attachmentsOf, fullTextOf } from './items.ts';
 import { asPlainMessage } from './notes.ts';
 
@@ -7,7 +8,7 @@ export const IMAGE_TOKENS = 1844;
 
 /**
  * Kinds of UTF-16 code unit, with the tokens that each adds. A unit is of the first kind that matches it.
- * The figures here and in JOINS are a least-squares fit to o200k, over text in 33 languages, source code and data.
+ * The figures here and in JOINS are a least-squares fit to o200k, over text in some forty languages, source code and data.
  */
 const KINDS = {
   space: [/[ \t]+/g, 0.02],
@@ -32,13 +33,19 @@ const KINDS = {
   hebrew: [/[\u0590-\u05ff]+/g, 0.32],
   arabic: [/[\u0600-\u06ff]+/g, 0.3],
   devanagari: [/[\u0900-\u097f]+/g, 0.34],
+  /** And Sinhala. */
+  gurmukhi: [/[\u0a00-\u0a7f\u0d80-\u0dff]+/g, 0.61],
+  odia: [/[\u0b00-\u0b7f]+/g, 1.14],
+  /** And Gujarati and Kannada. */
+  telugu: [/[\u0a80-\u0aff\u0c00-\u0cff]+/g, 0.44],
   indic: [/[\u0980-\u0dff]+/g, 0.37],
   thai: [/[\u0e00-\u0e7f]+/g, 0.42],
   /** And Burmese. */
   khmer: [/[\u1000-\u109f\u1780-\u17ff]+/g, 0.5],
   hiragana: [/[\u3040-\u309f]+/g, 0.57],
   katakana: [/[\u30a0-\u30ff]+/g, 0.64],
-  han: [/[\u4e00-\u9fff]+/g, 0.81],
+  commonHan: [new RegExp(`[${COMMON_HAN}]+`, 'g'), 0.48],
+  han: [/[\u4e00-\u9fff]+/g, 1.58],
   hangul: [/[\uac00-\ud7af]+/g, 0.59],
   typographic: [/[\u00a0-\u00bf\u2000-\u206f\u3000-\u303f\uff00-\uff20]+/g, 0.82],
   symbol: [/[\ufe00-\ufe0f\u2070-\u2bff]+/g, 1.0],
@@ -51,8 +58,10 @@ type Kind = keyof typeof KINDS;
 const ALL = Object.keys(KINDS) as Kind[];
 const SMALL: Kind[] = ['vowel', 'rare', 'lower'];
 const LATIN: Kind[] = [...SMALL, 'upper', 'accented', 'extended', 'vietnamese'];
+const HAN: Kind[] = ['commonHan', 'han'];
 const KANA: Kind[] = ['hiragana', 'katakana'];
-const ALPHABETS: Kind[] = ['greek', 'russian', 'cyrillic', 'caucasian', 'hebrew', 'arabic', 'devanagari', 'indic'];
+const INDIC: Kind[] = ['devanagari', 'gurmukhi', 'odia', 'telugu', 'indic'];
+const ALPHABETS: Kind[] = ['greek', 'russian', 'cyrillic', 'caucasian', 'hebrew', 'arabic', ...INDIC];
 const allBut = (...kinds: Kind[]): Kind[] => ALL.filter((kind) => !kinds.includes(kind));
 
 /** What is added where one kind follows another, which is where tokens tend to begin. */
@@ -67,8 +76,9 @@ const JOINS: [before: Kind[], after: Kind[], tokens: number][] = [
   [allBut('punctuation'), ['punctuation'], 0.61],
   [allBut('newline', 'punctuation'), ['newline'], 0.27],
   [['newline'], ['space'], 0.82],
-  [['space'], ['han', ...KANA], 0.5],
-  [KANA, ['han'], 0.35],
+  [['space'], [...HAN, ...KANA], 0.5],
+  [KANA, HAN, 0.35],
+  [['commonHan'], ['commonHan'], 0.14],
   [allBut('hangul'), ['hangul'], 0.42],
   [['space'], ALPHABETS, 0.32],
 ];
