@@ -42,19 +42,33 @@ test('every attempt is recorded with its cause, figures and windows, and its usa
   expect(usage[1].cost).toBeCloseTo(page.attempts[0].cost! + older.attempts[0].cost!, 10);
 });
 
-test('100,000 turns make a chart of 120 points that keeps its peak and its compaction', async () => {
+test('a chart stays within 120 points, which keep the peak and the compaction', async () => {
   const rig = await startRig();
   const conversation = await rig.create();
-  rig.store.sql.run(
-    `WITH RECURSIVE turn (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM turn WHERE n < 100000)
-     INSERT INTO usage (conversation, purpose, identity, model, input_tokens, cached_tokens, output_tokens, checkpoint, estimate, created_at)
-     SELECT ?, 'turn', 'a', 'm', iif(n = 54321, 9000, 100), 0, 10, iif(n > 54321, 1, NULL), 110, 0 FROM turn`,
-    conversation,
-  );
-  const { points, usage } = await rig.api.analytics.overview({ conversation });
-  expect([points.length, points.at(-1)?.turn]).toEqual([120, 100_000]);
-  expect(points.filter((point) => point.isCompacted)).toEqual([
-    { turn: 55_044, least: 110, most: 9010, isCompacted: true },
-  ]);
-  expect(usage).toMatchObject([{ outputTokens: 1_000_000, cost: null, unpricedRequests: 100_000 }]);
+  const common = { purpose: 'turn', identity: 'a', model: 'm', cachedTokens: 0, cost: null, createdAt: 0 } as const;
+  const sizeOf = (turn: number) => (turn === 1234 ? 9000 : 100 + (turn % 37));
+  let turns = 0;
+  for (const [length, run] of [
+    [120, 1],
+    [121, 2],
+    [240, 2],
+    [241, 4],
+    [3001, 32],
+  ]) {
+    rig.store.write(() => {
+      while (turns < length) {
+        const counts = { inputTokens: sizeOf(++turns) - 10, outputTokens: 10, estimate: 110 };
+        rig.store.usage.record(conversation, { ...common, ...counts, checkpoint: turns > 1234 ? 1 : undefined });
+      }
+    });
+    const expected = Array.from({ length: Math.ceil(length / run) }, (_, index) => {
+      const [before, turn] = [index * run, Math.min(length, (index + 1) * run)];
+      const sizes = Array.from({ length: turn - before }, (_, offset) => sizeOf(before + offset + 1));
+      return { turn, least: Math.min(...sizes), most: Math.max(...sizes), isCompacted: before < 1235 && turn >= 1235 };
+    });
+    expect(await rig.api.analytics.overview({ conversation })).toMatchObject({
+      points: expected,
+      usage: [{ outputTokens: 10 * length, cost: null, unpricedRequests: length }],
+    });
+  }
 });

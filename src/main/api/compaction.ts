@@ -43,7 +43,7 @@ export function compactionRoutes(parts: Parts): EngineRouter['compaction'] {
 export function analyticsRoutes({ store }: Parts): EngineRouter['analytics'] {
   const implementations: Partial<Record<string, string>> = IMPLEMENTATIONS;
   return {
-    overview: api.analytics.overview.handler(({ input }) => readOverview(store.sql, input.conversation)),
+    overview: api.analytics.overview.handler(({ input }) => readOverview(store, input.conversation)),
     attempts: api.analytics.attempts.handler(({ input: { conversation, before, limit } }) => {
       const found = readAttempts(store.sql, conversation, limit + 1, before);
       const attempts = found

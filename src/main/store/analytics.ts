@@ -1,67 +1,25 @@
-import {
-  type Attempt,
-  type ContextPoint,
-  type Overview,
-  USAGE_PURPOSES,
-  type UsageTotal,
-} from '../../shared/analytics.ts';
+import { type Attempt, type Overview, USAGE_PURPOSES } from '../../shared/analytics.ts';
+import { readChart } from './chart.ts';
 import type { Sql } from './sql.ts';
-import { SUMS } from './usage.ts';
-
-const MAX_POINTS = 120;
+import type { Store } from './store.ts';
 
 /** Every branch counts, since every branch was paid for. */
-export function readOverview(sql: Sql, conversation: string): Overview {
-  const usage = readUsage(sql, conversation);
-  const turns = usage.find(({ purpose }) => purpose === 'replies')?.requests ?? 0;
-  const { points, newestCheckpoint } = readPoints(sql, conversation, Math.ceil(turns / MAX_POINTS));
+export function readOverview(store: Store, conversation: string): Overview {
+  const { sql } = store;
+  const totals = store.usage.byPurpose(conversation);
+  const usage = USAGE_PURPOSES.flatMap((purpose) => totals.filter((total) => total.purpose === purpose));
+  const { points, newestCheckpoint } = readChart(sql, conversation);
   const applied = sql.get<{ count: number; newest: number | null }>(
     `SELECT count(*) AS count, max(checkpoint) AS newest FROM attempt WHERE conversation = ? AND status = 'completed'`,
     conversation,
   )!;
-  // A turn that searched the web has no point, as its usage is not its context's size.
+  // The last turn may have no point.
   const lastUsed = sql.value<number>(
     `SELECT checkpoint FROM usage WHERE conversation = ? AND purpose = 'turn' ORDER BY id DESC LIMIT 1`,
     conversation,
   );
   const isJustCompacted = (applied.newest ?? 0) > Math.max(newestCheckpoint, lastUsed ?? 0);
   return { points, usage, compactions: applied.count, isJustCompacted };
-}
-
-function readUsage(sql: Sql, conversation: string): UsageTotal[] {
-  const totals = sql.all<UsageTotal>(
-    `SELECT 'replies' AS purpose, ${SUMS} FROM usage WHERE conversation = @conversation AND purpose = 'turn'
-     UNION ALL SELECT 'titles', ${SUMS} FROM usage WHERE conversation = @conversation AND purpose = 'title'
-     UNION ALL SELECT iif(trigger = 'ahead', 'ahead', 'compaction'), ${SUMS}
-       FROM usage LEFT JOIN attempt ON attempt.id = usage.attempt
-       WHERE usage.conversation = @conversation AND purpose = 'compaction' GROUP BY 1`,
-    { conversation },
-  );
-  return USAGE_PURPOSES.flatMap((purpose) => totals.filter((total) => total.purpose === purpose && total.requests > 0));
-}
-
-/** Walks the index a run at a time, which spares the sort that numbering and grouping the rows would need. */
-function readPoints(sql: Sql, conversation: string, run: number): { points: ContextPoint[]; newestCheckpoint: number } {
-  const points: ContextPoint[] = [];
-  let newestCheckpoint = 0;
-  for (let after = 0, turn = 0; ;) {
-    const { count, last, least, most, checkpoint } = sql.get<
-      Record<'count' | 'last' | 'least' | 'most' | 'checkpoint', number>
-    >(
-      `SELECT count(*) AS count, max(id) AS last, min(tokens) AS least, max(tokens) AS most,
-         ifnull(max(checkpoint), 0) AS checkpoint
-       FROM (SELECT id, input_tokens + output_tokens AS tokens, checkpoint FROM usage
-         WHERE conversation = ? AND purpose = 'turn' AND estimate IS NOT NULL AND id > ? ORDER BY id LIMIT ?)`,
-      conversation,
-      after,
-      run,
-    )!;
-    if (count === 0) return { points, newestCheckpoint };
-    turn += count;
-    points.push({ turn, least, most, isCompacted: checkpoint > newestCheckpoint });
-    newestCheckpoint = Math.max(newestCheckpoint, checkpoint);
-    after = last;
-  }
 }
 
 export type StoredAttempt = Omit<Attempt, 'implementation'>;

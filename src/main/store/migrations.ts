@@ -228,16 +228,28 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX usage_by_entry ON usage (entry);
   CREATE INDEX usage_by_turn ON usage (turn);
 
-  -- A conversation's usage, kept added up.
+  -- A conversation's usage, kept added up by the purposes that the user is shown.
   CREATE TABLE spend (
-    conversation TEXT PRIMARY KEY REFERENCES conversation ON DELETE CASCADE,
+    conversation TEXT NOT NULL REFERENCES conversation ON DELETE CASCADE,
+    purpose TEXT NOT NULL,
     requests INTEGER NOT NULL,
     input_tokens INTEGER NOT NULL,
     cached_tokens INTEGER NOT NULL,
     output_tokens INTEGER NOT NULL,
     cost REAL,
-    unpriced_requests INTEGER NOT NULL
-  ) STRICT;
+    unpriced_requests INTEGER NOT NULL,
+    PRIMARY KEY (conversation, purpose)
+  ) STRICT, WITHOUT ROWID;
+
+  -- The size of the context over time. Each row sums up the turns since the row before.
+  CREATE TABLE chart (
+    conversation TEXT NOT NULL REFERENCES conversation ON DELETE CASCADE,
+    turn INTEGER NOT NULL,
+    least INTEGER NOT NULL,
+    most INTEGER NOT NULL,
+    checkpoint INTEGER NOT NULL,
+    PRIMARY KEY (conversation, turn)
+  ) STRICT, WITHOUT ROWID;
 
   -- Its rowid is the entry's id. Marks are parts of words, or Indic scripts would break at each vowel sign.
   CREATE VIRTUAL TABLE entry_index USING fts5 (

@@ -1,9 +1,15 @@
+import type { UsageTotal } from '../../shared/analytics.ts';
 import type { Spend } from '../../shared/models.ts';
+import { addToChart } from './chart.ts';
 import type { Sql } from './sql.ts';
 
 /** Rows of usage as a Spend. */
-export const SUMS = `count(*) AS requests, sum(input_tokens) AS inputTokens, sum(cached_tokens) AS cachedTokens,
+const SUMS = `count(*) AS requests, sum(input_tokens) AS inputTokens, sum(cached_tokens) AS cachedTokens,
   sum(output_tokens) AS outputTokens, sum(cost) AS cost, count(*) - count(cost) AS unpricedRequests`;
+
+/** Rows of spend as one. */
+const TOTALS = `sum(requests) AS requests, sum(input_tokens) AS inputTokens, sum(cached_tokens) AS cachedTokens,
+  sum(output_tokens) AS outputTokens, sum(cost) AS cost, sum(unpriced_requests) AS unpricedRequests`;
 
 export interface UsageRecord {
   purpose: 'turn' | 'title' | 'compaction';
@@ -49,16 +55,20 @@ export class UsageLog {
 
   record(conversation: string, usage: UsageRecord): void {
     this.#sql.write(() => {
-      if (this.#insert(conversation, usage)) this.#addToTotal();
+      if (!this.#insert(conversation, usage)) return;
+      this.#addToTotal();
+      // A turn that searched the web has no point, as its usage is not its context's size.
+      if (usage.purpose === 'turn' && usage.estimate !== undefined)
+        addToChart(this.#sql, conversation, usage.inputTokens + usage.outputTokens, usage.checkpoint);
     });
   }
 
   total(conversation: string): Spend | undefined {
-    return this.#sql.get(
-      `SELECT requests, input_tokens AS inputTokens, cached_tokens AS cachedTokens, output_tokens AS outputTokens, cost,
-         unpriced_requests AS unpricedRequests FROM spend WHERE conversation = ?`,
-      conversation,
-    );
+    return this.#sql.get(`SELECT ${TOTALS} FROM spend WHERE conversation = ? GROUP BY conversation`, conversation);
+  }
+
+  byPurpose(conversation: string): UsageTotal[] {
+    return this.#sql.all(`SELECT purpose, ${TOTALS} FROM spend WHERE conversation = ? GROUP BY purpose`, conversation);
   }
 
   /** What the turns that these entries belong to took, each under the entry that it ended with. */
@@ -73,7 +83,10 @@ export class UsageLog {
 
   #addToTotal(): void {
     this.#sql.run(
-      `INSERT INTO spend SELECT conversation, ${SUMS} FROM usage WHERE id = last_insert_rowid()
+      `INSERT INTO spend SELECT usage.conversation,
+           CASE WHEN purpose = 'turn' THEN 'replies' WHEN purpose = 'title' THEN 'titles' WHEN trigger = 'ahead' THEN 'ahead'
+             ELSE purpose END, ${SUMS}
+         FROM usage LEFT JOIN attempt ON attempt.id = usage.attempt WHERE usage.id = last_insert_rowid()
        ON CONFLICT DO UPDATE SET requests = requests + 1, input_tokens = input_tokens + excluded.input_tokens,
          cached_tokens = cached_tokens + excluded.cached_tokens, output_tokens = output_tokens + excluded.output_tokens,
          cost = coalesce(cost + excluded.cost, cost, excluded.cost),
