@@ -119,9 +119,9 @@ function assemble(store: Store, options: EngineOptions): Engine {
   const { clock, events, models, accounts, mcp } = services;
   const jobs = new Jobs(services);
   const chat = new Chat(services, jobs);
-  const deleting = new Deleting(services, jobs);
   settleLeftovers(services, dataFolder);
   const upkeep = new Upkeep(services);
+  const deleting = new Deleting(services, jobs, (holder) => upkeep.purgeAfterLapse(holder));
   const imports = new Imports(dataFolder, () => {
     events.publish({ type: 'reset' });
     upkeep.purge();

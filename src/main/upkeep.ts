@@ -3,6 +3,8 @@ import type { Services } from './services.ts';
 import { purgeSome } from './store/purge.ts';
 
 const WATCH_MS = 1000;
+/** How long quitting may spend on what was deleted a moment before. */
+const LAST_PURGE_MS = 500;
 
 /** The engine's chores between calls. */
 export class Upkeep {
@@ -62,5 +64,14 @@ export class Upkeep {
     for (const callOff of this.#lapses.values()) callOff();
     clearInterval(this.#watch);
     clearImmediate(this.#nextBatch);
+    if (this.#lapses.size === 0) return;
+    const { conversations, sql } = this.#services.store;
+    const deadline = performance.now() + LAST_PURGE_MS;
+    try {
+      conversations.lapseDeleted();
+      while (purgeSome(sql) && performance.now() < deadline);
+    } catch {
+      // The next launch goes on.
+    }
   }
 }

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { inputMessage } from '../../src/main/history/items.ts';
 import { exportJson } from '../../src/main/transfer/export-json.ts';
@@ -12,6 +13,11 @@ async function firstSourceIn(rig: Rig, conversation: string) {
   const { tool } = (await rig.rows(conversation)).find(({ kind }) => kind === 'tool');
   const number = tool.recall.sources.find(({ speaker }) => speaker === 'user').entry;
   return rig.api.transcript.cited({ conversation, number });
+}
+
+/** Waits until nothing deleted is left, and the log is cleared. */
+async function purged(rig: Rig) {
+  await expect.poll(() => rig.store.sql.value(`SELECT 1 FROM conversation WHERE state <> 'listed'`)).toBeUndefined();
 }
 
 /** A secret in the second turn, with two replies and a pin, folded twice and looked up in between. */
@@ -47,7 +53,25 @@ test('E4: after a warning, a deleted turn is in no later request, search result,
 
   rig.clock.advance(UNDO_LAPSE_MS);
   await expect(rig.api.turns.undoDelete({ conversation })).rejects.toMatchObject({ data: { code: 'not-found' } });
+  await purged(rig);
   expect(rig.disk()).not.toContain('xylophone');
+});
+
+test('a deleted turn’s checkpoints leave the file on quitting, or after a crash, and no export links to them', async () => {
+  const { rig, conversation, entry } = await withSecret();
+  await rig.compact(conversation, { strategy: 'fresh' });
+  await rig.api.turns.delete({ conversation, entry });
+  const { checkpoints } = JSON.parse([...exportJson(rig.store, conversation, false)].join(''));
+  expect(checkpoints).toMatchObject([{ strategy: 'v1' }, { strategy: 'fresh', previous: null }]);
+
+  const crashed = await startRig();
+  await crashed.quit();
+  await rig.store.sql.db.backup(join(crashed.dataFolder, 'pleat.db'));
+  await crashed.start();
+  await purged(crashed);
+  expect(await crashed.texts(conversation)).toContain('my dog is Rex.');
+  await rig.quit();
+  expect(rig.disk() + crashed.disk()).not.toContain('xylophone');
 });
 
 test('D1: links outlast export and import, and a turn deleted there is gone from recall, pins and the inspector', async () => {
@@ -128,6 +152,9 @@ test('deleting a turn too large for the window frees the room, its file and a ti
   for (const { id: entry } of await rig.messages(conversation)) await rig.api.turns.delete({ conversation, entry });
 
   expect(await rig.rows(conversation)).toEqual([]);
+  expect(JSON.parse([...exportJson(rig.store, conversation, false)].join('')).attachments).toEqual([]);
+  rig.clock.advance(UNDO_LAPSE_MS);
+  await purged(rig);
   expect(rig.store.attachments.read(id)).toBeUndefined();
   expect(await rig.api.conversations.get({ conversation })).toMatchObject({ title: '', failure: null });
   await rig.say(conversation, 'hello');

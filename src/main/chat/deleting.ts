@@ -18,11 +18,13 @@ interface Undo {
 export class Deleting {
   readonly #services: Services;
   readonly #jobs: Jobs;
+  readonly #purgeAfterLapse: (conversation: string) => void;
   readonly #undos = new Map<string, Undo>();
 
-  constructor(services: Services, jobs: Jobs) {
+  constructor(services: Services, jobs: Jobs, purgeAfterLapse: (conversation: string) => void) {
     this.#services = services;
     this.#jobs = jobs;
+    this.#purgeAfterLapse = purgeAfterLapse;
   }
 
   impact(conversation: string, entry: number): DeletionImpact {
@@ -47,10 +49,8 @@ export class Deleting {
       store.conversations.update(conversation, { failure: null, title: isQuotedInTitle ? '' : undefined });
     });
     this.#undos.get(conversation)?.callOff();
-    const callOff = clock.after(UNDO_LAPSE_MS, () => {
-      this.#undos.delete(conversation);
-      store.sql.clearLog();
-    });
+    const callOff = clock.after(UNDO_LAPSE_MS, () => this.#undos.delete(conversation));
+    this.#purgeAfterLapse(deletion.holder);
     this.#undos.set(conversation, { deletion, title: isQuotedInTitle ? title : undefined, callOff });
     publishHistory(this.#services, conversation);
   }
@@ -63,11 +63,6 @@ export class Deleting {
     this.#jobs.dismiss(conversation);
     this.#jobs.cancel(conversation, new PleatError('interrupted', 'A turn was put back'));
     store.write(() => {
-      // What was compacted meanwhile never saw the turn, and would leave it out in silence.
-      const [first] = undo.deletion.entries;
-      const start = store.branches.place(first?.id ?? null);
-      const since = start ? planDeletion(store, conversation, start).checkpoints : [];
-      for (const { id } of since) store.checkpoints.remove(id);
       undoDeletion(store, conversation, undo.deletion);
       if (!title) store.conversations.update(conversation, { title: undo.title });
     });

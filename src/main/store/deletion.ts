@@ -12,14 +12,17 @@ const REDACTED = 'This result quoted a message that the user has since deleted.'
 type Row = Record<string, unknown>;
 type EntryRow = Row & { id: number; segment: number; depth: number; tokens: number; item: string };
 
-/** A turn, with every version of its reply, and all that was made from it. The rows are whole, so they can be put back. */
+/** A turn, with every version of its reply, and all that was made from it. Its rows are whole, so they can be put back. */
 export interface Deletion {
   entries: EntryRow[];
   recallResults: EntryRow[];
-  /** These are large, so a plan only names them. They are whole once it is applied. */
-  checkpoints: (Row & { id: number; state: string })[];
   pins: Row[];
-  attachments: Row[];
+  checkpoints: { id: number; state: string }[];
+  /**
+   * The id of a hidden conversation, as if just deleted, to which the checkpoints and files go. They can be megabytes,
+   * so they stay in place for an undo, and are purged with it: when undo lapses, or at the launch after a crash.
+   */
+  holder: string;
 }
 
 const itemOf = (row: EntryRow): EntryItem => JSON.parse(row.item) as EntryItem;
@@ -55,7 +58,7 @@ export function planDeletion(store: Store, conversation: string, start: Place): 
   const pins = sql
     .all<Row & { entry: number }>('SELECT * FROM pin WHERE conversation = ?', conversation)
     .filter(({ entry }) => ids.has(entry));
-  return { entries, recallResults, checkpoints, pins, attachments: [] };
+  return { entries, recallResults, checkpoints, pins, holder: crypto.randomUUID() };
 }
 
 /** Tests whether a place is the entry's or descends from it. */
@@ -84,7 +87,7 @@ export function hasDeletedUpTo({ sql }: Store, conversation: string, depth: numb
   return !!sql.value('SELECT 1 FROM deleted_entry WHERE conversation = ? AND depth <= ?', conversation, depth);
 }
 
-/** Takes the text out of the database. Until undo lapses it lives on in the deletion, in memory. */
+/** Takes the text out of the conversation. Until undo lapses it lives on in the deletion, and with the holder. */
 export function applyDeletion(store: Store, conversation: string, deletion: Deletion): void {
   const { sql, branches, conversations } = store;
   store.write(() => {
@@ -110,49 +113,50 @@ export function applyDeletion(store: Store, conversation: string, deletion: Dele
     for (const row of deletion.recallResults) {
       sql.run('UPDATE entry SET item = ? WHERE id = ?', JSON.stringify({ ...itemOf(row), output: REDACTED }), row.id);
     }
-    for (const row of deletion.checkpoints) {
-      // Held as bytes, since decoding the items of a hundred checkpoints takes longer than deleting them.
-      const items = sql.value('SELECT CAST(items AS BLOB) FROM checkpoint WHERE id = ?', row.id);
-      sql.run(`UPDATE checkpoint SET items = '' WHERE id = ?`, row.id);
-      Object.assign(row, sql.get<Row>('DELETE FROM checkpoint WHERE id = ? RETURNING *', row.id), { items });
-    }
+    sql.run(
+      `INSERT INTO conversation (id, state, created_at, updated_at) VALUES (?, 'undoable', 0, 0)`,
+      deletion.holder,
+    );
+    handOver(store, deletion.checkpoints, deletion.holder);
     for (const { id } of deletion.pins) sql.run('DELETE FROM pin WHERE id = ?', id);
-    deletion.attachments = releaseAttachments(store, conversation, deletion);
+    releaseAttachments(store, conversation, deletion);
     // Later reasoning may hold the text where nobody can read it.
     conversations.setReasoningFloor(conversation, branches.newestLeaf(conversation, deletion.entries[0]?.id ?? 0));
     conversations.raiseRevision(conversation);
   });
 }
 
-function releaseAttachments({ sql }: Store, conversation: string, { entries }: Deletion): Row[] {
-  const ids = new Set(entries.flatMap((row) => fileIdsOf(itemOf(row))));
-  return [...ids].flatMap((id) => {
+/** Ids are of one length, so SQLite changes them in place and leaves the pages of the items unwritten. */
+function handOver({ sql }: Store, checkpoints: Deletion['checkpoints'], conversation: string): void {
+  for (const { id } of checkpoints) sql.run('UPDATE checkpoint SET conversation = ? WHERE id = ?', conversation, id);
+}
+
+function releaseAttachments({ sql }: Store, conversation: string, { entries, holder }: Deletion): void {
+  for (const id of new Set(entries.flatMap((row) => fileIdsOf(itemOf(row))))) {
     const isStillUsed = sql.value(
       `SELECT 1 FROM segment CROSS JOIN entry INDEXED BY entry_with_files ON entry.segment = segment.id
        WHERE conversation = ? AND instr(item, '"type":"attachment"') AND instr(item, ?)`,
       conversation,
       id,
     );
-    if (isStillUsed) return [];
-    const row = sql.get<Row>('SELECT * FROM attachment WHERE id = ?', id);
-    sql.run('DELETE FROM attachment_use WHERE conversation = ? AND attachment = ?', conversation, id);
-    sql.run(
-      'DELETE FROM attachment WHERE id = ? AND NOT EXISTS (SELECT 1 FROM attachment_use WHERE attachment = id)',
-      id,
-    );
-    return row ? [row] : [];
-  });
+    if (!isStillUsed)
+      sql.run(
+        'UPDATE attachment_use SET conversation = ? WHERE conversation = ? AND attachment = ?',
+        holder,
+        conversation,
+        id,
+      );
+  }
 }
 
 export function undoDeletion(store: Store, conversation: string, deletion: Deletion): void {
   const { sql } = store;
   store.write(() => {
-    for (const row of deletion.attachments) sql.insertRow('attachment', row);
+    // What was compacted meanwhile never saw the turn, and would leave it out in silence.
+    const start = store.branches.place(deletion.entries[0]?.id ?? null);
+    if (start) handOver(store, planDeletion(store, conversation, start).checkpoints, deletion.holder);
+    handOver(store, deletion.checkpoints, conversation);
     for (const row of deletion.pins) sql.insertRow('pin', row);
-    for (const row of deletion.checkpoints) {
-      sql.insertRow('checkpoint', { ...row, items: '' });
-      sql.run('UPDATE checkpoint SET items = CAST(? AS TEXT) WHERE id = ?', row.items, row.id);
-    }
     for (const row of [...deletion.entries, ...deletion.recallResults]) {
       sql.run(
         `UPDATE entry SET kind = @kind, status = @status, tokens = @tokens, bytes = @bytes, identity = @identity,

@@ -28,14 +28,18 @@ export function* exportJson(store: Store, id: string, isInZip: boolean): Generat
   });
   yield JSON.stringify({ ...FORMAT, ...conversation }).slice(0, -1);
   yield* arrayField('entries', entryFields, exporting.entries(id), (entry) => entry);
-  yield* arrayField('checkpoints', checkpointFields, store.checkpoints.ids(id), (checkpointId) => {
+  const checkpoints = store.checkpoints.ids(id);
+  // A fresh start outlives the checkpoint before it when a turn is deleted.
+  const linkTo = (other?: number | null): string | null =>
+    other && checkpoints.includes(other) ? exporting.nameOf('checkpoint', other) : null;
+  yield* arrayField('checkpoints', checkpointFields, checkpoints, (checkpointId) => {
     const checkpoint = store.checkpoints.get(checkpointId);
     return {
       ...checkpoint,
       id: exporting.nameOf('checkpoint', checkpointId),
       anchor: exporting.nameOf('entry', checkpoint?.anchor ?? null),
-      previous: exporting.nameOf('checkpoint', checkpoint?.previous ?? null),
-      edits: exporting.nameOf('checkpoint', checkpoint?.edits ?? null),
+      previous: linkTo(checkpoint?.previous),
+      edits: linkTo(checkpoint?.edits),
     };
   });
   yield* arrayField('pins', pinFields, store.pins.list(id), (pin) => ({
