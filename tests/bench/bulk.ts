@@ -3,14 +3,10 @@
 //   npm run bench -- bulk
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { setTimeout as delay } from 'node:timers/promises';
-import { openStore } from '../../src/main/store/store.ts';
-import { UNDO_LAPSE_MS } from '../../src/shared/limits.ts';
 import { act } from './actions.ts';
 import { Host, STALL_HEADINGS, type Sample, stallCells } from './host.ts';
 import { median, ms, printTable } from './report.ts';
 
-const TYPING_MS = 250;
 /** Removing text from the index for good is slow, so the conversation that is deleted is a part of the long one. */
 const DELETED_MESSAGES = 10_000;
 
@@ -31,14 +27,7 @@ for (const window of [272, 922] as const) {
 
 const host = await new Host('long').start();
 const { api, conversation, dataFolder } = host;
-const store = openStore(dataFolder, 'command');
-
-/** Meanwhile the user types, so the app must get its turns to write. */
-async function whileTyping(label: string, work: Parameters<Host['measure']>[0]) {
-  const typing = setInterval(() => api.drafts.save({ conversation, text: String(Date.now()) }), TYPING_MS);
-  add(label, await host.measure(work));
-  clearInterval(typing);
-}
+const whileTyping = async (label: string, work: () => unknown) => add(label, await host.whileTyping(work));
 
 async function exportAs(format: 'json' | 'markdown') {
   return join(dataFolder, 'downloads', (await api.exports.save({ conversation, format }))!.download!);
@@ -58,21 +47,13 @@ await whileTyping('Compact with a hook, which is given them all', () =>
 );
 
 const part = await api.turns.fork({ conversation, entry: await host.promptAt(DELETED_MESSAGES - 2) });
-await api.conversations.delete({ conversation: part });
-await delay(UNDO_LAPSE_MS - 100);
-await whileTyping('Delete 10,000 beside them for good', async () => {
-  while (store.sql.value('SELECT 1 FROM conversation WHERE id = ?', part)) await delay(20);
-  await host.open();
-});
+add('Delete 10,000 beside them for good', await host.purge(part));
 await whileTyping('Fork all 200,000', () => api.turns.fork({ conversation }));
-store.close();
 
 const importer = await new Host('short').start();
-const typing = setInterval(() => importer.api.drafts.save({ conversation: null, text: `${Date.now()}` }), TYPING_MS);
 add(
   'Import them',
-  await importer.measure(async () => Array.fromAsync(await importer.api.imports.run({ paths: [exported] }))),
+  await importer.whileTyping(async () => Array.fromAsync(await importer.api.imports.run({ paths: [exported] }))),
 );
-clearInterval(typing);
 await Promise.all([host.stop(), importer.stop()]);
 printTable(rows);

@@ -3,12 +3,15 @@ import { type ChildProcessWithoutNullStreams, fork } from 'node:child_process';
 import { EventEmitter, on, once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { createORPCClient } from '@orpc/client';
 import { RPCLink } from '@orpc/client/websocket';
 import { isolatedEnvironment } from '../../build/isolation.ts';
 import { countText } from '../../src/main/history/tokens.ts';
+import { openStore } from '../../src/main/store/store.ts';
 import { RPC_PATH } from '../../src/shared/bridge.ts';
 import type { Client } from '../../src/shared/contract/index.ts';
+import { UNDO_LAPSE_MS } from '../../src/shared/limits.ts';
 import type { Settings } from '../../src/shared/settings.ts';
 import { LAUNCHER, end } from '../e2e/hosts/host.ts';
 import { printedUrl } from '../e2e/hosts/web.ts';
@@ -17,6 +20,7 @@ import { type CorpusName, copyCorpus } from './corpus.ts';
 import { atMost, ms, timed } from './report.ts';
 
 const STALL_MS = 50;
+const TYPING_MS = 250;
 
 /** All in milliseconds: how long it took, the main thread's longest stall, and the CPU time of its longest turn. */
 export interface Sample {
@@ -33,7 +37,7 @@ export const stallCells = (samples: Sample[]) => [
 
 export class Host {
   readonly dataFolder: string;
-  readonly conversation: string;
+  conversation: string;
   api!: Client;
   sim!: Simulator;
   #child!: ChildProcessWithoutNullStreams;
@@ -79,6 +83,25 @@ export class Host {
     await this.ask('watch');
     const whole = await timed(() => work(async (inner) => void (part = await timed(inner))));
     return { time: part ?? whole, ...(await this.ask('stall')) };
+  }
+
+  /** Deletes the conversation, and times what follows once it can no longer be undone. The user types meanwhile. */
+  async purge(conversation: string) {
+    await this.api.conversations.delete({ conversation });
+    await delay(UNDO_LAPSE_MS - 100);
+    const store = openStore(this.dataFolder, 'command');
+    const sample = await this.whileTyping(async () => {
+      while (store.sql.value(`SELECT 1 FROM conversation WHERE state <> 'listed'`)) await delay(20);
+      await this.api.drafts.get({ conversation: null });
+    });
+    store.close();
+    return sample;
+  }
+
+  /** Meanwhile the user types, so the app must get its turns to write. */
+  async whileTyping(work: Parameters<Host['measure']>[0]) {
+    const typing = setInterval(() => this.api.drafts.save({ conversation: null, text: `${Date.now()}` }), TYPING_MS);
+    return this.measure(work).finally(() => clearInterval(typing));
   }
 
   async jobEnded(expected: string) {

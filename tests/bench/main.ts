@@ -8,6 +8,7 @@ import { join } from 'node:path';
 const BENCHMARKS = {
   length: 'Each action in conversations of 2,000 and 200,000 messages',
   bulk: 'Full windows, and backup, export, fork, delete and import, with the longest stall of each',
+  unusual: 'The longest stalls with a huge message, a huge turn, many versions or pins, Chinese, and large files',
   cli: 'The command line with 10,000 conversations',
   endurance: 'The engine’s memory over hours of turns, and its CPU time at rest',
   billing: 'Tokens and cost of 1,000 turns, with and without compaction',

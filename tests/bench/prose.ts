@@ -44,9 +44,12 @@ export const wordOfRank = (rank: number) => vocabularies[0][rank];
 /** The same seed gives the same texts. */
 export class Prose {
   readonly random: () => number;
-  #script = 0;
+  readonly #onlyScript: number | undefined;
+  #script: number;
 
-  constructor(seed: number) {
+  constructor(seed: number, onlyScript?: number) {
+    this.#onlyScript = onlyScript;
+    this.#script = onlyScript ?? 0;
     this.random = seeded(seed * 7919 + 104_729);
   }
 
@@ -58,7 +61,7 @@ export class Prose {
 
   /** One in four is in another script, and so is its answer. */
   question() {
-    this.#script = this.random() < 0.75 ? 0 : this.#between(1, SCRIPTS.length);
+    this.#script = this.#onlyScript ?? (this.random() < 0.75 ? 0 : this.#between(1, SCRIPTS.length));
     return `${this.words(this.#between(4, 36))}?${this.random() < 0.03 ? ' 🙂' : ''}`;
   }
 
