@@ -21,18 +21,20 @@ async function startLists(lists: Record<string, object>) {
   return { baseUrl: `http://127.0.0.1:${server.address().port}/v1`, stop };
 }
 
-test('a reply is priced by its tokens, cache writes, length and the tier that served it, and the total adds up', async () => {
+test('a reply is priced by its tokens, cache writes, length, searches and the tier that served it, and the total adds up', async () => {
   const rig = await startRig({ settings: { model: 'gpt-6-sol', compaction: { auto: false } } });
   const cases = [
     [null, usage(100_000, 1000), 0.21],
     [null, usage(100_000, 1000, 40_000), 0.23],
     [null, usage(300_000, 1000), 1.215],
     ['flex', usage(100_000, 1000), 0.105],
+    ['flex', { ...usage(100_000, 1000), search: { query: 'tides', pages: [] } }, 0.115],
     ['priority', usage(100_000, 1000), 0.42],
+    ['priority', usage(100_000, 1000), 1.325, 'gpt-5.5'],
     ['priority', { ...usage(100_000, 1000), serviceTier: 'default' }, 0.21],
   ] as const;
-  for (const [serviceTier, reply, cost] of cases) {
-    const conversation = await rig.create({ serviceTier });
+  for (const [serviceTier, reply, cost, model] of cases) {
+    const conversation = await rig.create({ serviceTier, model, searchesWeb: true });
     rig.sim.script('turn', reply);
     await rig.say(conversation, 'Hi');
     expect((await lastSpend(rig, conversation))?.cost).toBeCloseTo(cost, 6);

@@ -14,6 +14,7 @@ interface Facts {
   apiWindow?: number;
   planWindow?: number;
   compHash?: string;
+  priorityRate?: number;
 }
 
 const price = (input: number, cached: number, output: number): Price => ({ input, cached, output });
@@ -30,7 +31,7 @@ const CATALOGUE = new Map<string, Facts>([
   ['gpt-5.6-sol', { price: price(4, 0.4, 20), apiWindow: API_WINDOW }],
   ['gpt-5.6-terra', { price: price(2, 0.2, 12), apiWindow: API_WINDOW }],
   ['gpt-5.6-luna', { price: price(0.2, 0.02, 1.2), apiWindow: API_WINDOW }],
-  ['gpt-5.5', { price: price(5, 0.5, 30), compHash: '2911' }],
+  ['gpt-5.5', { price: price(5, 0.5, 30), compHash: '2911', priorityRate: 2.5 }],
 ]);
 
 export const CATALOGUE_IDS: readonly string[] = [...CATALOGUE.keys()];
@@ -43,6 +44,10 @@ const TIERS: Record<AccountKind, readonly ServiceTier[]> = {
 
 export function knownPrice(id: string): Price | undefined {
   return CATALOGUE.get(id)?.price;
+}
+
+export function priorityRate(id: string): number {
+  return CATALOGUE.get(id)?.priorityRate ?? 2;
 }
 
 /** From GPT-5.6 on, putting a prompt into the cache costs more than sending it. */

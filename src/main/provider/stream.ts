@@ -1,4 +1,4 @@
-import type { ResponseStreamEvent } from 'openai/resources/responses/responses';
+import type { Response, ResponseStreamEvent } from 'openai/resources/responses/responses';
 import { PleatError } from '../../shared/errors.ts';
 import { MAX_TEXT_LENGTH, SERVER_LIMITS } from '../../shared/limits.ts';
 import type { Item } from '../history/items.ts';
@@ -70,7 +70,7 @@ export async function readStream(
       case 'response.completed': {
         // The Codex backend leaves this list empty, and some servers send nothing but it.
         if (items.length === 0) (event.response.output as unknown[] | undefined)?.forEach(take);
-        const usage = parseUsage(event.response.usage, event.response.service_tier);
+        const usage = usageOf(event.response, items);
         // llama.cpp calls a response complete when it has run out of window. Only the count gives that away.
         const isFull = usage && usage.inputTokens + usage.outputTokens === sharedWindow;
         return { items, usage, cutOff: isFull ? new PleatError('overflow', WINDOW_FULL) : undefined };
@@ -78,7 +78,7 @@ export async function readStream(
       case 'response.incomplete':
         return {
           items,
-          usage: parseUsage(event.response.usage, event.response.service_tier),
+          usage: usageOf(event.response, items),
           cutOff: incomplete(event.response.incomplete_details?.reason),
         };
       case 'response.failed':
@@ -89,6 +89,13 @@ export async function readStream(
     }
   }
   throw cutShort();
+}
+
+/** Opening a page, or looking in one, has no fee. */
+function usageOf(response: Response, items: Item[]): Usage | null {
+  const usage = parseUsage(response.usage, response.service_tier);
+  const searches = items.filter((item) => item.type === 'web_search_call' && item.action?.type === 'search');
+  return usage && { ...usage, webSearches: searches.length };
 }
 
 function incomplete(reason: string | undefined): PleatError {
