@@ -1,24 +1,30 @@
 import { app, session } from 'electron';
 import type { Client } from '../../../shared/contract/index.ts';
-import type { Settings } from '../../../shared/settings.ts';
 import { PAGE_URL } from './scheme.ts';
 
 const GOOGLE_DICTIONARIES = 'https://redirector.gvt1.com/edgedl/chrome/dict/';
 
 /** Keeps the spell checker as the settings have it. */
 export async function followSpelling(engine: Client): Promise<void> {
+  let applied = '';
   for await (const { type } of await engine.events()) {
-    if (type === 'reset' || type === 'settings') apply((await engine.settings.get()).settings);
+    if (type !== 'reset' && type !== 'settings') continue;
+    const { spellCheck = true, downloadDictionaries = false } = (await engine.settings.get()).settings;
+    const wanted = `${spellCheck} ${downloadDictionaries}`;
+    if (wanted !== applied) apply(spellCheck, downloadDictionaries);
+    applied = wanted;
   }
 }
 
 /** macOS and Windows have checkers of their own. Linux has only Chromium's, which needs a download. */
-function apply({ spellCheck = true, downloadDictionaries = false }: Settings): void {
+function apply(spellCheck: boolean, downloadDictionaries: boolean): void {
   const { defaultSession } = session;
   const isOn = spellCheck && (downloadDictionaries || process.platform !== 'linux');
   // For a language that Windows lacks, Chromium downloads too. Our own scheme leads to no host.
   defaultSession.setSpellCheckerDictionaryDownloadURL(downloadDictionaries ? GOOGLE_DICTIONARIES : PAGE_URL);
-  defaultSession.setSpellCheckerLanguages(isOn ? systemLanguages() : []);
+  // It tries a download only when the list changes.
+  defaultSession.setSpellCheckerLanguages([]);
+  if (isOn) defaultSession.setSpellCheckerLanguages(systemLanguages());
   defaultSession.setSpellCheckerEnabled(isOn);
 }
 
@@ -27,5 +33,6 @@ function systemLanguages(): string[] {
   const found = [...app.getPreferredSystemLanguages(), app.getLocale()].flatMap(
     (tag) => [tag, tag.split('-')[0] ?? tag].find((language) => available.includes(language)) ?? [],
   );
-  return [...new Set(found)];
+  // Systems list "en" after "en-GB", where it would let every American spelling pass.
+  return [...new Set(found)].filter((language) => !found.some((other) => other.startsWith(`${language}-`)));
 }
