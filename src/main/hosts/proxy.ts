@@ -1,10 +1,24 @@
 import { PleatError, rootCause } from '../../shared/errors.ts';
 
+const PASSWORD_ADVICE =
+  'It asks for a name and password. Start Pleat with the right ones in HTTPS_PROXY, as http://name:password@host:port.';
+
 export interface Proxy {
   /** Never with a name or password. */
   host: string;
   /** Where the setting came from. */
   source: string;
+}
+
+/** The proxy that the variables set for `http` or `https`. Throws unless it speaks one of these protocols. */
+export function proxyVariable(scheme: string, protocols: RegExp): { address: URL; source: string } | null {
+  const names = [`${scheme}_proxy`, 'all_proxy'].flatMap((name) => [name, name.toUpperCase()]);
+  const source = names.find((name) => process.env[name]);
+  if (!source) return null;
+  const value = process.env[source] ?? '';
+  const address = URL.parse(value.includes('://') ? value : `http://${value}`);
+  if (address && protocols.test(address.protocol)) return { address, source };
+  throw new PleatError('settings', `Correct or unset ${source}. It should look like http://proxy.example:8080.`);
 }
 
 /** A fetch whose failures name the proxy that the request went to, if it went to one. */
@@ -24,7 +38,7 @@ export function namingProxy(
       if (!init?.signal?.aborted) await blame('Check the proxy, then try again.', rootCause(error).message);
       throw error;
     });
-    if (response.status === 407) await blame('It asks for a name and password.', 'HTTP 407');
+    if (response.status === 407) await blame(PASSWORD_ADVICE, 'HTTP 407');
     return response;
   };
 }

@@ -1,50 +1,87 @@
 import type { Readable } from 'node:stream';
 import { ReadableStream } from 'node:stream/web';
-import { net, session } from 'electron';
-import { type Proxy, namingProxy } from '../proxy.ts';
+import { type ClientRequest, type IncomingMessage, net } from 'electron';
+import { isLoopback } from '../../../shared/local-servers.ts';
+import { namingProxy } from '../proxy.ts';
+import { findProxy, followProxyVariables, proxyLogin } from './system-proxy.ts';
 
-/** Chromium's network stack follows the system's proxy and certificates. It also opens `file:`, which is refused. */
+const WITHOUT_BODY = [204, 205, 304];
+
+/**
+ * Chromium's network stack, which follows the system's proxy and certificates. Electron's own `net.fetch` cannot give
+ * a proxy its password, fails at a redirect without saying where it leads, and opens `file:` addresses.
+ */
 export const systemFetch = namingProxy(async (input, init) => {
-  const { protocol, href } = new URL(input instanceof Request ? input.url : input);
-  if (protocol !== 'https:' && protocol !== 'http:') throw new TypeError(`Pleat does not fetch ${protocol} addresses.`);
-  if (init?.redirect === 'manual') return getOnce(href, init.signal);
-  return net.fetch(href, { credentials: 'omit', cache: 'no-store', bypassCustomProtocolHandlers: true, ...init });
+  // The signal stays out: a Request follows it only while the Request itself is not collected.
+  const asked = new Request(input, { ...init, signal: null });
+  const { url, method, redirect } = asked;
+  if (!isLoopback(url)) await followProxyVariables();
+  const body = asked.body ? Buffer.from(await asked.arrayBuffer()) : undefined;
+  const signal = init?.signal;
+  signal?.throwIfAborted();
+
+  const headers = Object.fromEntries(asked.headers);
+  const request = net.request({ url, method, headers, redirect, credentials: 'omit', cache: 'no-store' });
+  return new Promise((resolve, reject) => {
+    let stream: Readable | undefined;
+    const fail = (error: Error): void => {
+      reject(error);
+      stream?.destroy(error);
+      stop();
+    };
+    const abort = (): void => fail(signal?.reason as Error);
+    const stop = (): void => {
+      signal?.removeEventListener('abort', abort);
+      request.abort();
+    };
+    const answer = (status: number, location?: string): void => {
+      resolve(new Response(null, { status, headers: location ? { location } : {} }));
+      stop();
+    };
+    signal?.addEventListener('abort', abort);
+    request.on('error', fail);
+    request.on('redirect', (status, _method, location) => redirect === 'manual' && answer(status, location));
+    logIn(request, new URL(url), () => answer(407));
+    request.on('response', (message) => {
+      // Electron's types do not say that it is a stream.
+      stream = (message as unknown as Readable).on('error', reject).once('close', stop);
+      try {
+        resolve(toResponse(message, stream));
+      } catch (error) {
+        fail(error as Error);
+      }
+    });
+    request.end(body);
+  });
 }, findProxy);
 
-/** A plain GET that hands a redirect back. `net.fetch` fails at one without saying where it leads. */
-function getOnce(url: string, signal?: AbortSignal | null): Promise<Response> {
-  signal?.throwIfAborted();
-  return new Promise((resolve, reject) => {
-    const request = net.request({ url, redirect: 'manual', credentials: 'omit', cache: 'no-store' });
-    signal?.addEventListener('abort', () => request.abort());
-    request.on('abort', () => reject(new Error('The request was aborted.')));
-    request.on('error', reject);
-    request.on('redirect', (status, _method, location) => {
-      resolve(new Response(null, { status, headers: { location } }));
-      request.abort();
-    });
-    request.on('response', (message) => {
-      const status = message.statusCode;
-      // Electron's types do not say that it is a stream.
-      const stream = message as unknown as Readable;
-      stream.on('error', reject).once('close', () => request.abort());
-      request.once('abort', () => stream.destroy(new Error('The request was aborted.')));
-      const body = ReadableStream.from<Uint8Array>(stream);
-      if (status >= 200 && status < 600) resolve(new Response(status === 200 ? body : null, { status }));
-      if (status !== 200) request.abort();
-    });
-    request.end();
+/** A proxy that asks again has refused the password. */
+function logIn(request: ClientRequest, url: URL, onRefused: () => void): void {
+  let hasTried = false;
+  request.on('login', (challenge, answer) => {
+    const login = hasTried ? null : proxyLogin(url, challenge);
+    hasTried ||= challenge.isProxy;
+    if (login) answer(...login);
+    else if (challenge.isProxy) onRefused();
+    else answer();
   });
 }
 
-async function findProxy(url: URL): Promise<Proxy | null> {
-  // Such as "PROXY proxy.example:8080;DIRECT".
-  const host = /^\w+ ([^;]+)/.exec(await session.defaultSession.resolveProxy(url.href))?.[1];
-  if (!host) return null;
-  // Only on Linux does Chromium read these.
-  const names = process.platform === 'linux' ? ['all_proxy', `${url.protocol.slice(0, -1)}_proxy`] : [];
-  const variable = names
-    .flatMap((name) => [name, name.toUpperCase()])
-    .find((name) => process.env[name]?.includes(host));
-  return { host, source: variable ?? 'the system’s network settings' };
+/** Throws for a status or a header that HTTP does not allow. */
+function toResponse({ statusCode: status, rawHeaders }: IncomingMessage, stream: Readable): Response {
+  const headers = new Headers();
+  // Chromium reads a header as UTF-8, and Headers takes its bytes.
+  for (let at = 0; at < rawHeaders.length; at += 2)
+    headers.append(rawHeaders[at] ?? '', Buffer.from(rawHeaders[at + 1] ?? '').toString('latin1'));
+  if (WITHOUT_BODY.includes(status)) return (stream.resume(), new Response(null, { status, headers }));
+  const chunks = stream[Symbol.asyncIterator]() as AsyncIterator<Uint8Array, undefined>;
+  const body = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const { done, value } = await chunks.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+    cancel: () => void stream.destroy(),
+  });
+  return new Response(body, { status, headers });
 }

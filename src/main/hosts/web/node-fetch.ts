@@ -1,9 +1,8 @@
 import { getCACertificates, setDefaultCACertificates } from 'node:tls';
 import { getProxyForUrl } from 'proxy-from-env';
 import type { Dispatcher, RequestInit } from 'undici';
-import { PleatError } from '../../../shared/errors.ts';
 import { isLoopback } from '../../../shared/local-servers.ts';
-import { type Proxy, namingProxy } from '../proxy.ts';
+import { type Proxy, namingProxy, proxyVariable } from '../proxy.ts';
 
 /** By the proxy's address. The empty one goes direct. */
 const dispatchers = new Map<string, Dispatcher>();
@@ -12,12 +11,8 @@ let trustsSystem = false;
 /** As in a browser, this computer's own servers are never reached through a proxy. */
 function findProxy(url: URL): (Proxy & { uri: string }) | null {
   if (isLoopback(url.href) || !getProxyForUrl(url.href)) return null;
-  const names = [`${url.protocol.slice(0, -1)}_proxy`, 'all_proxy'].flatMap((name) => [name, name.toUpperCase()]);
-  const source = names.find((name) => process.env[name]) ?? '';
-  const value = process.env[source] ?? '';
-  const proxy = URL.parse(value.includes('://') ? value : `http://${value}`);
-  if (proxy && /^https?:$/.test(proxy.protocol)) return { host: proxy.host, source, uri: proxy.href };
-  throw new PleatError('settings', `Correct or unset ${source}. It should look like http://proxy.example:8080.`);
+  const variable = proxyVariable(url.protocol.slice(0, -1), /^https?:$/);
+  return variable && { host: variable.address.host, source: variable.source, uri: variable.address.href };
 }
 
 /** Follows the proxy variables and the system's certificates, and leaves it to the caller to say how long is too long. */
