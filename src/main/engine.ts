@@ -45,6 +45,8 @@ export interface EngineOptions {
 
 export interface Engine {
   router: EngineRouter;
+  /** Writes the text that is only in memory, and names what the disk refuses, which `close` would lose. */
+  flush(): string[];
   /** Stops turns and jobs, keeps what they had, and lets go of the data folder. */
   close(): Promise<void>;
 }
@@ -157,6 +159,7 @@ function assemble(store: Store, options: EngineOptions): Engine {
       fetch,
       upkeep,
     }),
+    flush: () => chat.flush(),
     async close() {
       models.close();
       deleting.forget();

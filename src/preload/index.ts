@@ -7,25 +7,23 @@ import {
   type DesktopBridge,
   type MenuMessage,
   type QuoteMessage,
+  type SaveMessage,
+  type SavedMessage,
 } from '../shared/bridge.ts';
 
-const MENU: MenuMessage['type'] = 'pleat:menu';
-const APPEARANCE: AppearanceMessage['type'] = 'pleat:appearance';
-const QUOTE: QuoteMessage['type'] = 'pleat:quote';
-const COMMAND: CommandMessage['type'] = 'pleat:command';
+type FromPage = MenuMessage | AppearanceMessage | SavedMessage;
+type ToPage = CommandMessage | QuoteMessage | SaveMessage;
 
-window.addEventListener(
-  'message',
-  (event: MessageEvent<typeof CONNECT | MenuMessage | AppearanceMessage | CommandMessage | null>) => {
-    if (event.source !== window) return;
-    if (event.data === CONNECT) ipcRenderer.postMessage(CONNECT, null, [...event.ports]);
-    else if (event.data?.type === MENU || event.data?.type === APPEARANCE)
-      ipcRenderer.send(event.data.type, event.data);
-  },
-);
+const FROM_PAGE: string[] = ['pleat:menu', 'pleat:appearance', 'pleat:saved'] satisfies FromPage['type'][];
+const TO_PAGE: ToPage['type'][] = ['pleat:command', 'pleat:quote', 'pleat:save'];
 
-for (const type of [COMMAND, QUOTE])
-  ipcRenderer.on(type, (_event, message: unknown) => window.postMessage(message, '/'));
+window.addEventListener('message', (event: MessageEvent<typeof CONNECT | FromPage | ToPage | null>) => {
+  if (event.source !== window) return;
+  if (event.data === CONNECT) ipcRenderer.postMessage(CONNECT, null, [...event.ports]);
+  else if (event.data && FROM_PAGE.includes(event.data.type)) ipcRenderer.send(event.data.type, event.data);
+});
+
+for (const type of TO_PAGE) ipcRenderer.on(type, (_event, message: unknown) => window.postMessage(message, '/'));
 
 contextBridge.exposeInMainWorld(DESKTOP_BRIDGE, {
   pathOf: (file) => webUtils.getPathForFile(file),

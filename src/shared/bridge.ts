@@ -34,6 +34,17 @@ export interface AppearanceMessage extends Appearance {
   type: 'pleat:appearance';
 }
 
+/** Desktop only: posted to the page's window before it is closed or reloaded, which waits for the answer. */
+export interface SaveMessage {
+  type: 'pleat:save';
+}
+
+/** Desktop only: the page's answer, posted to its own window. */
+export interface SavedMessage {
+  type: 'pleat:saved';
+  isSaved: boolean;
+}
+
 /** Desktop only: the name on `window` of what the preload offers. */
 export const DESKTOP_BRIDGE = 'pleatDesktop';
 export interface DesktopBridge {

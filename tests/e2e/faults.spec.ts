@@ -1,3 +1,5 @@
+import { once } from 'node:events';
+import { databasePath, withDatabase } from '../../src/main/store/snapshots.ts';
 import { fillDisk } from '../engine/disk.ts';
 import { expect, test } from './fixtures.ts';
 import { screenOf } from './screen.ts';
@@ -30,4 +32,75 @@ test('G2: on a full disk the reply and the draft stay, shown as unsaved, until t
   await page.reload();
   await expect(reply).toContainText('the very end');
   await expect(composer).toHaveValue('And then?');
+});
+
+test('G2: leaving keeps the last keystroke, a reply under way and the queue, and asks if the disk refuses', async ({
+  pleat,
+  sim,
+}) => {
+  const first = screenOf(await pleat.start());
+  const reply = { text: 'The start, the middle and then the very end.' };
+  sim.hold('turn', { at: 'mid-stream', reply });
+  await first.send('Tell me');
+  await expect(first.transcript).toContainText('The start');
+  await first.send('Waiting');
+  await expect(
+    first.page.getByText('Waiting', { exact: true }).and(first.page.locator(':not(textarea)')),
+  ).toBeVisible();
+  await first.composer.fill('Last words');
+  const isDesktop = pleat.host === 'electron';
+  const closeWindow = () =>
+    pleat.app.evaluate(({ BrowserWindow }) => void setImmediate(() => BrowserWindow.getAllWindows()[0].close()));
+  if (!isDesktop) {
+    await Promise.all([first.page.waitForEvent('close'), first.page.close({ runBeforeUnload: true })]);
+    const draft = () =>
+      withDatabase(databasePath(pleat.dataFolder), (db) => db.prepare('SELECT text FROM draft').pluck().get());
+    await expect.poll(draft).toBe('Last words');
+  }
+
+  const { page, link, transcript, composer, toasts, button } = screenOf(await pleat.restart());
+  await link('Tell me').click();
+  await expect(transcript).toContainText(/The start.*closed before the reply was complete/s);
+  await expect(composer).toHaveValue('Last words');
+  const held = sim.hold('turn', {
+    at: 'mid-stream',
+    reply: { text: 'Another start, another middle and another end.' },
+  });
+  await page.getByRole('button', { name: /^Resume/ }).click();
+  await expect(transcript).toContainText(/Waiting.*Another start/s);
+  fillDisk(pleat.dataFolder);
+  held.release();
+  await expect(transcript).toContainText('Not saved');
+  await composer.fill('Refused');
+
+  const exit = once(pleat.process, 'exit');
+  if (isDesktop) {
+    await pleat.app.evaluate(({ dialog }) => {
+      dialog.showMessageBox = async (_window, { message, detail }) => {
+        console.error(message, detail);
+        return { response: message.startsWith('Quit') && globalThis.isSure ? 1 : 0 };
+      };
+    });
+    await closeWindow();
+    await expect.poll(() => pleat.output).toMatch(/Quit and lose[^]*Your draft\s+• A reply in “Tell me”/);
+    await pleat.command('reload');
+    await expect.poll(() => pleat.output).toMatch(/Reload and lose[^]*Your draft\n\n/);
+    await expect(composer).toHaveValue('Refused');
+    await pleat.app.evaluate(({ app }) => {
+      globalThis.isSure = true;
+      setImmediate(() => app.quit());
+    });
+    expect(await exit).toEqual([0, null]);
+  } else {
+    await expect(toasts).toContainText('Your draft is not saved');
+    const [question] = await Promise.all([page.waitForEvent('dialog'), page.close({ runBeforeUnload: true })]);
+    await question.dismiss();
+    // Windows has no signal that a process can answer.
+    if (process.platform === 'win32') return;
+    pleat.process.kill('SIGINT');
+    await expect.poll(() => pleat.output).toMatch(/could not save:\s+A reply in “Tell me”/);
+    await expect(button('Copy').last()).toBeEnabled();
+    await expect.poll(() => (pleat.process.kill('SIGINT'), pleat.process.exitCode)).toBe(1);
+    expect(pleat.output).toContain('stopped without saving');
+  }
 });

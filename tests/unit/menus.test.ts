@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { menuTemplate } from '../../src/main/hosts/desktop/menu-template.ts';
 import { COMMANDS, type Command, NEW_WINDOW } from '../../src/shared/commands.ts';
 
-const actions = { run() {}, openWindow() {}, openDataFolder() {} };
+const actions = { run() {}, openWindow() {}, openDataFolder() {}, reload() {} };
 
 test.each([
   ['darwin', 'Pleat File Edit View Conversation Window Help', 'Pleat', 'Pleat'],

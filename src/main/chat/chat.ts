@@ -116,6 +116,19 @@ export class Chat {
     return this.#turns.get(conversation)?.turn.reply?.liveText(entry);
   }
 
+  /** Writes the replies, ended or not, and names each that the disk refuses. */
+  flush(): string[] {
+    const streaming = [...this.#turns].flatMap(([id, { turn }]) => (turn.reply?.flush() === false ? [id] : []));
+    return [...this.unsaved.flush(), ...streaming].map((id) => {
+      try {
+        return `A reply in “${this.#services.store.conversations.get(id).title}”`;
+      } catch {
+        // A damaged database must not keep Pleat from quitting.
+        return 'A reply';
+      }
+    });
+  }
+
   async close(): Promise<void> {
     this.#closing.abort();
     await this.stopAll();

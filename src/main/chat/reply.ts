@@ -93,6 +93,11 @@ export class Reply implements StreamListener {
     return this.#open.some(({ text }) => text !== '');
   }
 
+  /** Whether the disk now has all the text so far. */
+  flush(): boolean {
+    return this.#save(({ text, saved }) => text.length > saved);
+  }
+
   /** Closes what is still open, with the text that it has. */
   end(status: Exclude<EntryStatus, 'streaming'>): void {
     clearTimeout(this.#saveTimer);
@@ -140,14 +145,19 @@ export class Reply implements StreamListener {
 
   #saveQuietly(): void {
     this.#saveTimer = undefined;
+    // The text is still held here. Finishing the entry writes it again, and reports the fault if it lasts.
+    this.#save(({ text, saved }) => text.length > saved * (saved > LONG_TEXT ? LONG_TEXT_GROWTH : 1));
+  }
+
+  #save(isDue: (entry: OpenEntry) => boolean): boolean {
     try {
-      for (const entry of this.#open) {
-        if (entry.text.length <= entry.saved * (entry.saved > LONG_TEXT ? LONG_TEXT_GROWTH : 1)) continue;
+      for (const entry of this.#open.filter(isDue)) {
         this.#services.store.entries.saveProgress(entry.id, itemOf(entry));
         entry.saved = entry.text.length;
       }
+      return true;
     } catch {
-      // The text is still held here. Finishing the entry writes it again, and reports the fault if it lasts.
+      return false;
     }
   }
 }

@@ -3,7 +3,7 @@ import { type Services, publishHistory } from '../services.ts';
 import type { Reply } from './reply.ts';
 
 const RETRY_MS = 2000;
-const ADVICE = 'The reply is not saved yet. Pleat keeps trying while it is open, so copy the text before you quit.';
+const ADVICE = 'The reply is not saved yet. Pleat keeps trying while it is open.';
 
 interface Ending {
   reply: Reply | undefined;
@@ -40,6 +40,12 @@ export class Unsaved {
     this.#endings.delete(conversation);
     this.#services.store.conversations.unsaved.delete(conversation);
     publishHistory(this.#services, conversation);
+  }
+
+  /** Tries them all now, and gives the conversations whose text the disk still refuses. */
+  flush(): string[] {
+    this.#saveAll();
+    return [...this.#endings].flatMap(([conversation, { reply }]) => (reply?.hasOpenText ? [conversation] : []));
   }
 
   /** A last try, before the database is closed or replaced. */

@@ -1,4 +1,5 @@
 import { create } from 'zustand';
+import type { SaveMessage, SavedMessage } from '../../shared/bridge.ts';
 import { useCurrent } from '../conversations/current.ts';
 import { engine, isDesktop, onEngineEvent, problemOf, useConnection } from '../engine.ts';
 import { type Notice, dismissNotice, report, show } from '../ui/notices.ts';
@@ -18,12 +19,13 @@ const unsaved = new Map<string | null, string>();
 let timer: ReturnType<typeof setTimeout> | undefined;
 /** Shown once, and taken down when every draft is saved. */
 let warning: Notice | undefined;
+let wasRefused = false;
 
 export function setDraft(conversation: string | null, text: string): void {
   if (isOpen(conversation)) useDraft.setState(text, true);
   if (isOpen(conversation) && !text) useTextTokens.setState(0, true);
   unsaved.set(conversation, text);
-  timer ??= setTimeout(saveDrafts, SAVE_EVERY_MS);
+  timer ??= setTimeout(() => void saveDrafts(), SAVE_EVERY_MS);
 }
 
 /** Puts text back, ahead of anything typed since. */
@@ -42,12 +44,19 @@ export function insertIntoDraft(text: string): void {
 export function followDrafts(): void {
   load();
   useCurrent.subscribe(({ id }, before) => id !== before.id && load());
-  onEngineEvent((event) => event.type === 'reset' && saveDrafts());
-  addEventListener('pagehide', saveDrafts);
+  onEngineEvent((event) => event.type === 'reset' && void saveDrafts());
+  addEventListener('pagehide', () => void saveDrafts());
+  if (isDesktop) addEventListener('message', answerHost);
   addEventListener('beforeunload', (event) => {
-    saveDrafts();
-    if (!isDesktop && useConnection.getState().isLost && unsaved.size > 0) event.preventDefault();
+    void saveDrafts();
+    // A browser cannot wait for that save, so it goes by how the last one went.
+    if (!isDesktop && unsaved.size > 0 && (wasRefused || useConnection.getState().isLost)) event.preventDefault();
   });
+}
+
+function answerHost({ source, data }: MessageEvent<SaveMessage>): void {
+  if (source !== window || data.type !== 'pleat:save') return;
+  void saveDrafts().then((isSaved) => window.postMessage({ type: 'pleat:saved', isSaved } satisfies SavedMessage, '*'));
 }
 
 export function isOpen(conversation: string | null): boolean {
@@ -65,21 +74,30 @@ function load(): void {
   }, reportUnlessGone);
 }
 
-function saveDrafts(): void {
+/** Whether the engine took them all. */
+async function saveDrafts(): Promise<boolean> {
   clearTimeout(timer);
   timer = undefined;
-  if (useConnection.getState().isLost) return;
-  for (const [conversation, text] of unsaved) {
-    engine.drafts.save({ conversation, text }).then(
-      (tokens) => {
-        if (isOpen(conversation) && useDraft.getState()) useTextTokens.setState(tokens, true);
-        if (unsaved.get(conversation) === text) unsaved.delete(conversation);
-        if (!warning || unsaved.size > 0) return;
-        dismissNotice(warning);
-        warning = undefined;
-      },
-      (error: unknown) => (isGone(error) ? unsaved.delete(conversation) : keepTrying(error)),
-    );
+  if (useConnection.getState().isLost) return unsaved.size === 0;
+  const outcomes = await Promise.all([...unsaved].map(([conversation, text]) => saveDraft(conversation, text)));
+  wasRefused = outcomes.includes(false);
+  if (warning && !wasRefused) {
+    dismissNotice(warning);
+    warning = undefined;
+  }
+  return !wasRefused;
+}
+
+async function saveDraft(conversation: string | null, text: string): Promise<boolean> {
+  try {
+    const tokens = await engine.drafts.save({ conversation, text });
+    if (isOpen(conversation) && useDraft.getState()) useTextTokens.setState(tokens, true);
+    if (unsaved.get(conversation) === text) unsaved.delete(conversation);
+    return true;
+  } catch (error) {
+    if (isGone(error)) unsaved.delete(conversation);
+    else keepTrying(error);
+    return isGone(error);
   }
 }
 
@@ -88,7 +106,7 @@ function keepTrying(error: unknown): void {
   if (code !== 'storage') return report(error);
   const text = `Your draft is not saved yet. ${message}`;
   if (!warning) show((warning = { text, detail, isError: true, isStanding: true }));
-  timer ??= setTimeout(saveDrafts, RETRY_MS);
+  timer ??= setTimeout(() => void saveDrafts(), RETRY_MS);
 }
 
 function isGone(error: unknown): boolean {

@@ -24,6 +24,7 @@ export async function launchElectron(launch: Launch, flags: string[] = []): Prom
   return {
     page,
     app,
+    process: child,
     async command(id, target) {
       const window = await app.browserWindow(target);
       const choose = () =>

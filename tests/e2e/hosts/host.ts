@@ -19,6 +19,7 @@ export interface Launch {
 export interface RunningHost {
   page: Page;
   app?: ElectronApplication;
+  process: ChildProcess;
   command(id: CommandId, page: Page): Promise<void>;
   newWindow(): Promise<Page>;
   setViewport(page: Page, width: number, height: number): Promise<void>;

@@ -55,6 +55,10 @@ export class Pleat {
     return this.#running!.app!;
   }
 
+  get process() {
+    return this.#running!.process;
+  }
+
   get env(): Record<string, string> {
     const { apiUrl, apiKey, codexUrl, issuerUrl } = this.#sim;
     return {

@@ -34,6 +34,7 @@ export async function launchWeb(browser: Browser, launch: Launch): Promise<Runni
 
   return {
     page,
+    process: server,
     async command(id, target) {
       const { shortcut, slash, label }: Command = COMMANDS[id];
       if (shortcut)

@@ -7,8 +7,9 @@ import { fileDialogs } from './file-dialogs.ts';
 import { withRescue } from './rescue.ts';
 import { followSpelling } from './spelling.ts';
 import { systemFetch } from './system-fetch.ts';
+import { followProxyVariables } from './system-proxy.ts';
 
-export interface DesktopEngine extends Pick<Engine, 'close'> {
+export interface DesktopEngine extends Pick<Engine, 'flush' | 'close'> {
   serve(port: MessagePortMain): void;
 }
 
@@ -22,9 +23,13 @@ export async function startDesktopEngine(dataFolder: string): Promise<DesktopEng
       dialogs: fileDialogs,
     }),
   );
-  followSpelling(createRouterClient(engine.router)).catch(console.error);
+  // A dictionary is downloaded through the proxy too.
+  followProxyVariables()
+    .then(() => followSpelling(createRouterClient(engine.router)))
+    .catch(console.error);
   const handler = new RPCHandler(engine.router);
   return {
+    flush: () => engine.flush(),
     close: () => engine.close(),
     serve(port) {
       handler.upgrade(port, { context: {} });

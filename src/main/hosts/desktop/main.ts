@@ -2,10 +2,10 @@ import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { BrowserWindow, app, dialog } from 'electron';
 import { toProblem } from '../../../shared/errors.ts';
-import type { Engine } from '../../engine.ts';
 import { FIRST_ROUTE, findDataFolder } from '../installation.ts';
 import { followAppearance } from './appearance.ts';
 import { installContextMenu } from './context-menu.ts';
+import { guardQuitting } from './leaving.ts';
 import { installMenu } from './menu.ts';
 import { acceptPorts } from './ports.ts';
 import { registerScheme, serveRenderer } from './scheme.ts';
@@ -36,14 +36,7 @@ async function run(dataFolder: string): Promise<void> {
   // The engine loads while the window's own process starts.
   const starting = import('./desktop-engine.ts').then(({ startDesktopEngine }) => startDesktopEngine(dataFolder));
   acceptPorts(starting);
-  closeBeforeQuitting(await starting);
-}
-
-function closeBeforeQuitting(engine: Pick<Engine, 'close'>): void {
-  app.once('will-quit', (event) => {
-    event.preventDefault();
-    void engine.close().finally(() => app.exit());
-  });
+  guardQuitting(await starting);
 }
 
 async function refuseToStart(error: unknown): Promise<void> {

@@ -5,6 +5,7 @@ export interface MenuActions {
   run: (command: CommandId, window: unknown) => void;
   openWindow: () => void;
   openDataFolder: () => void;
+  reload: () => void;
 }
 
 export function separated(groups: Item[][]): Item[] {
@@ -81,7 +82,10 @@ export function menuTemplate(platform: NodeJS.Platform, actions: MenuActions): I
       submenu: separated([
         ...groupsOf('View'),
         [plus, { role: 'togglefullscreen', label: 'Full screen' }],
-        [{ role: 'reload' }, { role: 'toggleDevTools', label: 'Developer tools' }],
+        [
+          { id: 'reload', label: 'Reload', accelerator: 'CmdOrCtrl+R', click: actions.reload },
+          { role: 'toggleDevTools', label: 'Developer tools' },
+        ],
       ]),
     },
     { label: '&Conversation', submenu: separated(groupsOf('Conversation')) },

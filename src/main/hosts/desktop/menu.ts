@@ -3,6 +3,7 @@ import { BrowserWindow, Menu, type WebContents, app, ipcMain, shell } from 'elec
 import type { CommandMessage, MenuMessage } from '../../../shared/bridge.ts';
 import { COMMANDS, type CommandId } from '../../../shared/commands.ts';
 import { APP_FOLDER, VERSION } from '../installation.ts';
+import { reload } from './leaving.ts';
 import { menuTemplate } from './menu-template.ts';
 import { isFromOurPage } from './security.ts';
 import { frontWindow, openWindow } from './windows.ts';
@@ -21,6 +22,10 @@ export function installMenu(dataFolder: string): void {
   });
   const template = menuTemplate(process.platform, {
     run,
+    reload() {
+      const window = frontWindow();
+      if (window) reload(window);
+    },
     openWindow: () => openWindow(),
     openDataFolder: () => void shell.openPath(dataFolder),
   });

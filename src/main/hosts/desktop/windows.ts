@@ -3,6 +3,7 @@ import { BrowserWindow } from 'electron';
 import { APP_FOLDER } from '../installation.ts';
 import { backgroundColor, zoomFactor } from './appearance.ts';
 import { reviveAfterCrashes } from './crashes.ts';
+import { guardClosing } from './leaving.ts';
 import { PAGE_URL } from './scheme.ts';
 import { MINIMUM_SIZE, nextPlacement, rememberPlacement } from './window-placement.ts';
 
@@ -25,6 +26,7 @@ export function openWindow(route = ''): void {
   });
   if (isMaximized) window.maximize();
   rememberPlacement(window);
+  guardClosing(window);
   reviveAfterCrashes(window);
   // It rejects when the window is closed or reloaded while loading.
   window.loadURL(PAGE_URL + route).catch(console.error);

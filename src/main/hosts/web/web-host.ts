@@ -9,14 +9,14 @@ import sirv from 'sirv';
 import { WebSocketServer } from 'ws';
 import { RPC_PATH } from '../../../shared/bridge.ts';
 import { PleatError } from '../../../shared/errors.ts';
-import { startEngine } from '../../engine.ts';
+import { type Engine, startEngine } from '../../engine.ts';
 import { RENDERER_FOLDER, VERSION } from '../installation.ts';
 import { PAGE_HEADERS } from '../page-headers.ts';
 import { savedAppearance } from '../saved-appearance.ts';
 import { findRefusal, isAsset } from './admission.ts';
 import { nodeFetch } from './node-fetch.ts';
 
-export interface WebHost {
+export interface WebHost extends Pick<Engine, 'flush'> {
   /** With the token: whoever has it can read every conversation. */
   url: string;
   close(): Promise<void>;
@@ -57,7 +57,11 @@ export async function startWebHost(dataFolder: string, port: number): Promise<We
   };
 
   try {
-    return { url: `http://127.0.0.1:${await listen(server, port)}/?token=${token}`, close };
+    return {
+      url: `http://127.0.0.1:${await listen(server, port)}/?token=${token}`,
+      flush: () => engine.flush(),
+      close,
+    };
   } catch (error) {
     await close();
     const message = `Port ${port} is taken or not allowed. Choose another, or leave out --port.`;
