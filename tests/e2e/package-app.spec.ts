@@ -57,7 +57,15 @@ test.describe.configure({ mode: 'serial' });
 test.beforeAll(() => {
   const output = `"-c.directories.output=${join(scratch, 'dist')}"`;
   const runtime = testElectron ? `"-c.electronDist=${testElectron}"` : '';
-  execSync(`npm run --silent package -- --dir ${output} ${runtime}`, { cwd: ROOT, encoding: 'utf8' });
+  const isLinux = process.platform === 'linux';
+  const env = { ...process.env, ELECTRON_BUILDER_COMPRESSION_LEVEL: '1' };
+  execSync(`npm run --silent package -- ${isLinux ? '--linux tar.gz' : '--dir'} ${output} ${runtime}`, {
+    cwd: ROOT,
+    env,
+  });
+  if (!isLinux) return;
+  // What is tested is what comes out of the archive.
+  execSync('rm -r linux*-unpacked && tar xzf Pleat-*.tar.gz', { cwd: join(scratch, 'dist') });
 });
 test.afterAll(() => rmSync(scratch, { recursive: true, maxRetries: 5 }));
 
