@@ -184,3 +184,12 @@ test('after sleep, a silent connection ends in seconds and keeps its text, and a
     expect((await rig.messages(conversation)).at(-1).text).toContain('A long answer.');
   }
 });
+
+test('G2: a commit is synced, and a checkpoint reaches past the drive’s cache', () => {
+  const store = openStore(usedFolder(), 'command');
+  const pragmas = ['journal_mode', 'synchronous', 'checkpoint_fullfsync'].map((name) =>
+    store.sql.value(`PRAGMA ${name}`),
+  );
+  store.close();
+  expect(pragmas).toEqual(['wal', 2, 1]);
+});

@@ -85,6 +85,8 @@ export function openStore(dataFolder: string, role: Role): Store {
     db.exec(
       'PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON',
     );
+    // On macOS a plain sync stops at the drive's cache, and a power cut during a checkpoint could damage the file.
+    db.exec('PRAGMA checkpoint_fullfsync = ON');
     if (isOld) {
       const unlockAfter = unlock ? null : lock(dataFolder);
       try {
