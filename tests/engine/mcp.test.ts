@@ -1,11 +1,9 @@
-import { once } from 'node:events';
 import { existsSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { wireName } from '../../src/main/tools/mcp/conversion.ts';
 import type { Decision } from '../../src/shared/tools.ts';
+import { serve } from './loopback.ts';
 import { overHttp, overStdio } from './reference-server.ts';
 import { type RigOptions, startRig } from './rig.ts';
 
@@ -61,7 +59,7 @@ async function startTools(options?: RigOptions) {
 
 test('a stdio server: approvals, results, secrets, death and a restart, with the same tools throughout', async () => {
   const { rig, conversation, path, pidFile, pid, add, ask, call, ended, server } = await startTools({ window: 20_000 });
-  const ref = { ...overStdio(pidFile), env: { TOKEN: SECRET } };
+  const ref = { ...overStdio(pidFile), env: { TOKEN: SECRET, NOTES_DIR: '/home/me/notes', NODE_ENV: 'production' } };
   writeFileSync(path, `\ufeff${JSON.stringify({ mcpServers: { ref } }, null, 2).replaceAll('\n', '\r\n')}`);
   await rig.api.conversations.meter({ conversation });
   expect(existsSync(pidFile)).toBe(false);
@@ -78,7 +76,7 @@ test('a stdio server: approvals, results, secrets, death and a restart, with the
   expect((await call('get-tiny-image', {}, 'once')).output).toMatch(/\[\d+ bytes of image\/png, left out/);
   expect((await call('get-resource-reference', {}, 'once')).output).toMatch(/\[Resource demo:.*\nResource 1/);
   const { output } = await call('get-env', {}, 'once');
-  expect(JSON.parse(output).TOKEN).toBe('[hidden: TOKEN]');
+  expect(JSON.parse(output)).toMatchObject({ ...ref.env, TOKEN: '[hidden: TOKEN]' });
   expect(output).not.toContain(rig.sim.apiKey);
 
   await rig.api.tools.decide({ approval: (await ask(...SLOW)).id, decision: 'once' });
@@ -150,29 +148,31 @@ test.for(['chatgpt', 'codex'] as const)(
   },
 );
 
-test('servers that cannot start say why, follow no redirect, and hold up no later turn', async () => {
+test('servers that cannot start say why, follow no redirect to another host, and hold up no later turn', async () => {
   const paths: unknown[] = [];
-  const redirector = createServer((request, response) => {
-    paths.push(request.url);
-    response.writeHead(307, { location: '/elsewhere' }).end();
-  }).listen(0, '127.0.0.1');
-  onTestFinished(() => void redirector.close());
-  await once(redirector, 'listening');
+  const elsewhere = await serve(({ url }, response) => (paths.push(url), response.end()));
+  const redirector = await serve(({ url }, response) => {
+    paths.push(url);
+    response.writeHead(307, { location: url === '/mcp' ? '/mcp/' : `${elsewhere.origin}/away` }).end();
+  });
+  onTestFinished(() => (redirector.close(), elsewhere.close()));
   const { rig, conversation, add, server } = await startTools();
   const node = (code: string) => ({ command: process.execPath, args: ['-e', code], env: { TOKEN: SECRET } });
   await add({
     missing: { command: join(rig.dataFolder, 'absent') },
     crashing: node('console.error("Bad token", process.env.TOKEN)'),
     silent: node('process.stdin.resume()'),
-    moved: { url: `http://127.0.0.1:${(redirector.address() as AddressInfo).port}/mcp` },
+    moved: { url: `${redirector.origin}/mcp` },
   });
   const waiting = rig.next('conversation', (event) => event.conversation.waitingFor);
   await rig.api.chat.send({ conversation, text: 'Hello' });
   await waiting;
   expect((await server('failed', 'missing')).problem?.message).toContain('was not found');
   expect((await server('failed', 'crashing')).problem?.detail).toBe('Bad token [hidden: TOKEN]');
-  expect((await server('failed', 'moved')).problem?.message).toContain('redirect');
-  expect(paths).toEqual(['/mcp']);
+  expect((await server('failed', 'moved')).problem?.message).toContain(
+    `Redirect to ${elsewhere.origin}/away not followed`,
+  );
+  expect(paths).toEqual(['/mcp', '/mcp/']);
   expect((await rig.api.conversations.get({ conversation })).waitingFor).toBe('Starting tools…');
   rig.clock.advance(60_000);
   expect((await server('failed', 'silent')).problem?.message).toBe('It did not start within 60 s.');

@@ -34,6 +34,11 @@ test.for(['api-key', 'codex', 'chatgpt'] as const)(
     await rig.say(conversation, 'Thanks');
     expect(Math.abs(meter.instructions + meter.turns - last().inputTokens)).toBeLessThan(100);
     expect(outline(last()).slice(-5, -2)).toEqual(['user: When is high tide?', 'reasoning', 'web_search_call']);
+    expect(last().body.input.find(({ type }) => type === 'web_search_call')).toEqual({
+      type: 'web_search_call',
+      status: 'completed',
+      action: expect.objectContaining({ type: 'search' }),
+    });
     const { points } = await rig.api.analytics.overview({ conversation });
     expect(Math.max(...points.map(({ most }) => most))).toBeLessThan(3000);
     expect(await rig.compact(conversation)).toMatchObject({ status: 'done' });

@@ -5,6 +5,10 @@ const MAX_TIMEOUT_SECONDS = 86_400;
 /** Hiding a shorter value, such as "1" or "true", would garble every result. */
 const MIN_SECRET_LENGTH = 8;
 
+/** A secret can have any name but these, whose values, such as a folder or "production", belong in results. */
+const PLAIN_NAME =
+  /^(\w+_)?(PATH|DIR|DIRECTORY|FOLDER|ROOT|HOME|FILE|ENV|LEVEL|MODE|REGION|LANG|TZ|TIMEZONE|TRANSPORT)$|^(Accept|Content-Type)$/i;
+
 const values = z.record(z.string(), z.string()).optional();
 
 /** Other apps' keys are kept, so that the file can be shared with them. */
@@ -49,6 +53,7 @@ export function parseConfig(bytes: Uint8Array): ConfigFile {
 /** Puts the names of a server's `env` and `headers` in place of their values, wherever it repeats one. */
 export function hideSecrets({ env, headers }: ServerConfig, text: string): string {
   return Object.entries({ ...env, ...headers })
+    .filter(([name]) => !PLAIN_NAME.test(name))
     .flatMap(([name, value]) =>
       [value, JSON.stringify(value).slice(1, -1), value.replace(/^(Bearer|Basic|Token) +/i, '').trim()].map(
         (secret) => ({ name, secret }),

@@ -52,7 +52,9 @@ export class Connection {
     if (url) {
       this.#transport = new StreamableHTTPClientTransport(new URL(url), {
         requestInit: { headers },
-        fetch: (address, init) => fetch(String(address), { ...init, redirect: 'error' }),
+        // Many servers send `/mcp` on to `/mcp/`. The headers never go to another origin.
+        redirectPolicy: 'same-origin',
+        fetch: (address, init) => fetch(String(address), { ...init, redirect: 'manual' }),
       });
       return;
     }
