@@ -2,7 +2,7 @@ import { type ClientLink, ORPCError, createORPCClient } from '@orpc/client';
 import { RPCLink as PortLink } from '@orpc/client/message-port';
 import { RPCLink as SocketLink } from '@orpc/client/websocket';
 import { create } from 'zustand';
-import { CONNECT, DESKTOP_SCHEME, RPC_PATH } from '../shared/bridge.ts';
+import { CONNECT, DESKTOP_SCHEME, DOWNLOADS_PATH, RPC_PATH } from '../shared/bridge.ts';
 import type { Client } from '../shared/contract/index.ts';
 import { PleatError, type Problem, toProblem } from '../shared/errors.ts';
 import type { EngineEvent } from '../shared/events.ts';
@@ -15,6 +15,7 @@ const RECONNECT_MS = 1000;
 export const isDesktop = location.protocol === `${DESKTOP_SCHEME}:`;
 export const useConnection = create(() => ({ isLost: false }));
 
+const token = new URLSearchParams(location.search).get('token') ?? '';
 const listeners = new Set<Listener>();
 let link = connect();
 
@@ -64,6 +65,11 @@ export function keepLoaded<T>(
   };
 }
 
+export async function downloadUrl(id: string): Promise<string> {
+  const digest = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(token + id));
+  return `${DOWNLOADS_PATH}${id}?${new URLSearchParams({ token: btoa(String.fromCharCode(...new Uint8Array(digest))) })}`;
+}
+
 export function problemOf(error: unknown): Problem {
   const data: unknown = error instanceof ORPCError ? error.data : null;
   return isProblem(data) ? data : toProblem(error);
@@ -80,7 +86,6 @@ function connect(): Link {
     port1.start();
     return new PortLink({ port: port1 });
   }
-  const token = new URLSearchParams(location.search).get('token') ?? '';
   const websocket = new WebSocket(`ws://${location.host}${RPC_PATH}?${new URLSearchParams({ token })}`);
   return new SocketLink({ websocket });
 }

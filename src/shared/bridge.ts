@@ -11,6 +11,12 @@ export const CONNECT = 'pleat:connect';
 export const RPC_PATH = '/rpc';
 export const DESKTOP_SCHEME = 'pleat';
 
+/**
+ * Web only: an export is at `DOWNLOADS_PATH` + its id. Browsers note a download's address on the saved file, so in place
+ * of the token it carries one that opens nothing else: the SHA-256 of the token and the id, in base64.
+ */
+export const DOWNLOADS_PATH = '/downloads/';
+
 /** Desktop only: posted to the page's window when a native menu item is chosen. */
 export interface CommandMessage {
   type: 'pleat:command';

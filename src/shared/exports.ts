@@ -10,6 +10,6 @@ export interface ExportChoice {
 export interface SavedExport {
   name: string;
   conversations: number;
-  /** Set where the host has no save dialog: the page fetches the file with `exports.read`. */
+  /** Set where the host has no save dialog: the browser fetches the file by this id, under `DOWNLOADS_PATH`. */
   download: string | null;
 }

@@ -1,10 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { readdirSync } from 'node:fs';
 import { createServer, get } from 'node:http';
+import { join } from 'node:path';
 import { WebSocket } from 'ws';
 import { expect, test } from './fixtures.ts';
 import { LAUNCHER, end } from './hosts/host.ts';
 import { printedUrl } from './hosts/web.ts';
+import { screenOf } from './screen.ts';
 
 async function ask(url: URL, path: string, headers = {}) {
   const [response] = await once(get({ host: url.hostname, port: url.port, path, headers, agent: false }), 'response');
@@ -51,6 +54,37 @@ test('the web host refuses a missing token, a foreign Origin and a foreign Host'
     .first()
     .evaluate((element) => new URL(element.src).pathname);
   expect((await ask(url, script)).headers['cache-control']).toContain('immutable');
+});
+
+test('an export is a download that is served once, to a token that opens nothing else', async ({ pleat }) => {
+  const { page, say, button } = screenOf(await pleat.start());
+  await say('Hello');
+  // The link is kept from the browser, so that the file is still there to be refused.
+  await page.evaluate(() => {
+    HTMLAnchorElement.prototype.click = function () {
+      globalThis.link = { href: this.href, name: this.download };
+    };
+  });
+  await pleat.command('export');
+  await button('Export').click();
+  const { href, name } = await (await page.waitForFunction(() => globalThis.link)).jsonValue();
+  expect(name).toMatch(/\.md$/);
+  const url = new URL(href);
+  const path = url.pathname + url.search;
+  expect(href).not.toContain(new URL(page.url()).searchParams.get('token'));
+  for (const [refused, headers, status] of [
+    [url.pathname, {}, 401],
+    [`${path}x`, {}, 401],
+    [`/${url.search}`, {}, 401],
+    [`/downloads/${crypto.randomUUID()}${url.search}`, {}, 401],
+    [path, { Origin: 'https://site.example' }, 403],
+    [path, { Host: `site.example:${url.port}` }, 403],
+  ] as const) {
+    expect((await ask(url, refused, headers)).statusCode, refused).toBe(status);
+  }
+  expect(await (await fetch(url)).text()).toContain('You said: Hello');
+  await expect.poll(() => readdirSync(join(pleat.dataFolder, 'downloads'))).toEqual([]);
+  expect((await ask(url, path)).statusCode).toBe(404);
 });
 
 test('one host holds the data folder, and the lock dies with it', async ({ pleat }) => {

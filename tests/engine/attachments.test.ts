@@ -1,7 +1,10 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readFile } from '../../src/main/files/read.ts';
 import { attachmentsOf } from '../../src/main/history/items.ts';
 import { IMAGE_TOKENS } from '../../src/main/history/tokens.ts';
+import { downloadsFolder } from '../../src/main/transfer/exports.ts';
 import { MAX_FILE_BYTES, READING_LIMITS } from '../../src/shared/limits.ts';
 import { bring, count, file } from './importing.ts';
 import { words } from './lifecycle.ts';
@@ -50,9 +53,8 @@ test('files are read by content, outlast a restart in the draft, and can be a wh
   expect([await drafted(rig, null), count(rig, 'attachment')]).toEqual([[], 6]);
 
   const { download } = (await rig.api.exports.save({ conversation, format: 'json' })) as { download: string };
-  const exported = await rig.api.exports.read({ download, offset: 0 });
   const other = await startRig();
-  await bring(other, file(Buffer.from(await exported!.arrayBuffer())));
+  await bring(other, file(readFileSync(join(downloadsFolder(rig.dataFolder), download))));
   const [{ id }] = other.store.conversations.overview();
   expect(other.store.entries.range(id, 0, 0)[0].item).toEqual(rig.store.entries.range(conversation, 0, 0)[0].item);
   expect(count(other, 'attachment')).toBe(6);

@@ -19,10 +19,7 @@ export function dataRoutes({
 }: Parts): Pick<EngineRouter, 'dialogs' | 'exports' | 'backups'> {
   return {
     dialogs: { open: api.dialogs.open.handler(({ input }) => dialogs?.open(input.kind) ?? []) },
-    exports: {
-      save: api.exports.save.handler(({ input, signal }) => exports.save(input, signal)),
-      read: api.exports.read.handler(({ input }) => exports.read(input.download, input.offset)),
-    },
+    exports: { save: api.exports.save.handler(({ input, signal }) => exports.save(input, signal)) },
     backups: {
       list: api.backups.list.handler(() => backups.list()),
       create: api.backups.create.handler(() => backups.create('manual')),

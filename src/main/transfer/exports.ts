@@ -1,17 +1,20 @@
-import { openAsBlob, rmSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
+import { rmSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { ExportChoice, SavedExport } from '../../shared/exports.ts';
 import type { Services } from '../services.ts';
 import { runInWorker } from '../workers/run.ts';
 import { suggestName } from './export-file.ts';
 
-const CHUNK_BYTES = 4 * 1024 * 1024;
-
 /** The system's own dialogs, which only the desktop host has. A dismissed one gives no path. */
 export interface FileDialogs {
   open(kind: 'files' | 'folder'): Promise<string[]>;
   save(name: string): Promise<string | null>;
+}
+
+/** Where exports wait for the web host to serve them. It is emptied at launch and on quitting. */
+export function downloadsFolder(dataFolder: string): string {
+  return join(dataFolder, 'downloads');
 }
 
 /** Exports from the app. The page never names a path: it is the user's choice in a dialog, or a download. */
@@ -25,7 +28,7 @@ export class Exports {
   constructor(services: Services, dataFolder: string, dialogs?: FileDialogs) {
     this.#services = services;
     this.#dataFolder = dataFolder;
-    this.#downloads = join(dataFolder, 'downloads');
+    this.#downloads = downloadsFolder(dataFolder);
     this.#dialogs = dialogs;
     this.#dropDownloads();
   }
@@ -40,15 +43,6 @@ export class Exports {
     const download = `${crypto.randomUUID()}${name.endsWith('.zip') ? '.zip' : ''}`;
     await mkdir(this.#downloads, { recursive: true, mode: 0o700 });
     return { name, conversations: await this.#write(choice, join(this.#downloads, download), signal), download };
-  }
-
-  /** Null past the end, and the file is then removed. */
-  async read(download: string, offset: number): Promise<Blob | null> {
-    const path = join(this.#downloads, download);
-    const chunk = (await openAsBlob(path)).slice(offset, offset + CHUNK_BYTES);
-    if (chunk.size > 0) return chunk;
-    await rm(path);
-    return null;
   }
 
   async close(): Promise<void> {

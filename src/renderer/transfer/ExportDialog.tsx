@@ -2,8 +2,8 @@ import { type ReactNode, useEffect, useRef } from 'react';
 import type { ExportChoice, ExportFormat } from '../../shared/exports.ts';
 import { formatCount } from '../../shared/format.ts';
 import { titleOf, useCurrent } from '../conversations/current.ts';
-import { engine } from '../engine.ts';
-import { saveFile } from '../ui/browser-files.ts';
+import { downloadUrl, engine } from '../engine.ts';
+import { saveUrl } from '../ui/browser-files.ts';
 import { FormDialog } from '../ui/FormDialog.tsx';
 import { notify } from '../ui/notices.ts';
 import { Choice } from './Choice.tsx';
@@ -57,14 +57,6 @@ export function ExportDialog(): ReactNode {
 async function save(choice: ExportChoice, signal: AbortSignal): Promise<void> {
   const saved = await engine.exports.save(choice, { signal });
   if (!saved) return;
-  if (saved.download) await download(saved.download, saved.name);
+  if (saved.download) saveUrl(await downloadUrl(saved.download), saved.name);
   notify(`Exported ${formatCount(saved.conversations, 'conversation')} to ${saved.name}`);
-}
-
-async function download(id: string, name: string): Promise<void> {
-  const chunks: Blob[] = [];
-  for (let offset = 0, chunk; (chunk = await engine.exports.read({ download: id, offset })); offset += chunk.size) {
-    chunks.push(chunk);
-  }
-  saveFile(new Blob(chunks), name);
 }

@@ -8,8 +8,12 @@ export function pickFiles(kind: 'files' | 'folder', onPick: (files: File[]) => v
   input.click();
 }
 
+export function saveUrl(href: string, name: string): void {
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+}
+
 export function saveFile(file: Blob, name: string): void {
   const href = URL.createObjectURL(file);
-  Object.assign(document.createElement('a'), { href, download: name }).click();
+  saveUrl(href, name);
   setTimeout(() => URL.revokeObjectURL(href), DOWNLOAD_START_MS);
 }

@@ -31,10 +31,6 @@ export const exports = {
   save: oc
     .input(z.object({ conversation: z.string().nullable(), format: z.enum(EXPORT_FORMATS) }))
     .output(type<SavedExport | null>()),
-  /** The next chunk of a download, or null at its end. */
-  read: oc
-    .input(z.object({ download: z.string().regex(/^[\da-f-]{36}(\.zip)?$/), offset: z.int().min(0) }))
-    .output(type<Blob | null>()),
 };
 
 export const backups = {

@@ -1,5 +1,6 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 import type { IncomingMessage } from 'node:http';
+import { DOWNLOADS_PATH } from '../../../shared/bridge.ts';
 
 export interface Refusal {
   status: number;
@@ -11,6 +12,18 @@ const LOOPBACK_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/;
 /** The bundle's files have hashed names and hold nothing private, and the page asks for them with no token. */
 export function isAsset({ url = '' }: IncomingMessage): boolean {
   return /^\/assets\/[\w-][\w.-]*$/.test(url);
+}
+
+/** The id of the export that is asked for, if one is. */
+export function downloadOf({ url = '' }: IncomingMessage): string | undefined {
+  return new RegExp(`^${DOWNLOADS_PATH}([\\da-f-]{36}(?:\\.zip)?)\\?`).exec(url)?.[1];
+}
+
+/** The token that a request for a file must carry, given the launch's. */
+export function tokenFor(request: IncomingMessage, token: string): string | null {
+  const download = downloadOf(request);
+  if (download) return hash('sha256', token + download, 'base64');
+  return isAsset(request) ? null : token;
 }
 
 /** Host stops DNS rebinding, Origin stops other sites, and the token stops other users of this computer. */

@@ -1,19 +1,22 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
+import { createReadStream } from 'node:fs';
+import { readFile, rm, stat } from 'node:fs/promises';
 import { STATUS_CODES, type Server, type ServerResponse, createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
 import { RPCHandler } from '@orpc/server/ws';
 import sirv from 'sirv';
 import { WebSocketServer } from 'ws';
 import { RPC_PATH } from '../../../shared/bridge.ts';
 import { PleatError } from '../../../shared/errors.ts';
 import { type Engine, startEngine } from '../../engine.ts';
+import { downloadsFolder } from '../../transfer/exports.ts';
 import { RENDERER_FOLDER, VERSION } from '../installation.ts';
 import { PAGE_HEADERS } from '../page-headers.ts';
 import { savedAppearance } from '../saved-appearance.ts';
-import { findRefusal, isAsset } from './admission.ts';
+import { downloadOf, findRefusal, isAsset, tokenFor } from './admission.ts';
 import { nodeFetch } from './node-fetch.ts';
 
 export interface WebHost extends Pick<Engine, 'flush'> {
@@ -32,10 +35,12 @@ export async function startWebHost(dataFolder: string, port: number): Promise<We
 
   const server = createServer((request, response) => {
     response.setHeaders(new Map(Object.entries(PAGE_HEADERS)));
-    const refusal = findRefusal(request, isAsset(request) ? null : token);
+    const refusal = findRefusal(request, tokenFor(request, token));
     if (refusal) return void response.writeHead(refusal.status, { 'Content-Type': 'text/plain' }).end(refusal.reason);
     response.setHeader('Cache-Control', isAsset(request) ? 'max-age=31536000, immutable' : 'no-store');
-    if (request.url?.startsWith('/?')) servePage(response, dataFolder);
+    const download = downloadOf(request);
+    if (download) void serveDownload(response, join(downloadsFolder(dataFolder), download));
+    else if (request.url?.startsWith('/?')) servePage(response, dataFolder);
     else serveFile(request, response);
   });
 
@@ -76,6 +81,21 @@ function servePage(response: ServerResponse, dataFolder: string): void {
     (page) => response.writeHead(200, { 'Content-Type': 'text/html' }).end(page.replace('<html', root)),
     () => response.writeHead(404).end(),
   );
+}
+
+/** The file goes once it has been sent whole. After a broken download it stays, for the browser's Retry. */
+async function serveDownload(response: ServerResponse, path: string): Promise<void> {
+  try {
+    response.writeHead(200, {
+      'Content-Type': 'application/octet-stream',
+      'Content-Disposition': 'attachment',
+      'Content-Length': (await stat(path)).size,
+    });
+    await pipeline(createReadStream(path), response);
+    if (response.req.method === 'GET') await rm(path);
+  } catch {
+    if (!response.headersSent) response.writeHead(404).end();
+  }
 }
 
 async function listen(server: Server, port: number): Promise<number> {
