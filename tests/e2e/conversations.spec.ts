@@ -23,6 +23,8 @@ test('conversations get titles, keep their own drafts, and can be renamed, delet
   await screen.send('/rename <b>Mine</b>');
   await screen.link('Baking bread').click();
   await expect(screen.composer).toHaveValue('And rye?');
+  for (const keys of ['z', 'z', 'z', 'Shift+z', 'Shift+z']) await screen.composer.press(`ControlOrMeta+${keys}`);
+  await expect(screen.composer).toHaveValue('And rye?');
 
   await screen.link('<b>Mine</b>').hover();
   await page.getByRole('listitem').filter({ hasText: 'Mine' }).getByRole('button', { name: 'More' }).click();

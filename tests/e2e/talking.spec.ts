@@ -8,10 +8,14 @@ test('a message queues behind a reply that goes on off screen, and the end is an
   await screen.send('First');
   await gate.reached;
   await expect(screen.button('Stop')).toBeVisible();
-  for (const text of ['Second', 'Third']) {
-    await screen.send(text);
-    await expect(queue).toContainText(text);
-  }
+  await screen.send('Second');
+  await expect(queue).toContainText('Second');
+  await expect(screen.button('Queue')).toBeHidden();
+  await screen.composer.fill('Third');
+  await expect(screen.button('Send')).toBeHidden();
+  await screen.button('Queue').click();
+  await expect(queue).toContainText('Third');
+  await expect(screen.composer).toBeFocused();
   await queue.getByRole('button', { name: 'Take back to edit' }).last().click();
   await expect(screen.composer).toHaveValue('Third');
 

@@ -1,4 +1,4 @@
-import { ArrowUp, Paperclip, Square } from 'lucide-react';
+import { ArrowUp, CornerDownRight, Paperclip, Square } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { runCommand } from '../commands.ts';
 import { ContextBar } from '../context/ContextBar.tsx';
@@ -7,6 +7,7 @@ import { useCurrent } from '../conversations/current.ts';
 import { ModelButton } from '../models/ModelButton.tsx';
 import { WebSearchSwitch } from '../tools/WebSearchSwitch.tsx';
 import { Queue } from '../turns/Queue.tsx';
+import { Button } from '../ui/Button.tsx';
 import { IconButton } from '../ui/IconButton.tsx';
 import { keepFocus } from '../ui/keys.ts';
 import { useDraft } from './drafts.ts';
@@ -43,26 +44,34 @@ export function Composer(): ReactNode {
 
 function SendOrStop(): ReactNode {
   const isReplying = useCurrent(({ conversation }) => conversation?.isReplying);
-  const isEmpty = useDraft((draft) => !/\S/.test(draft));
+  const hasText = useDraft((draft) => /\S/.test(draft));
   const hasFiles = useDraftFiles(({ files }) => files.length > 0);
   const isReading = useDraftFiles(({ reading }) => reading.length > 0);
-  return isReplying ? (
-    <IconButton
-      className="composer-action composer-stop"
-      icon={Square}
-      label="Stop"
-      onMouseDown={keepFocus}
-      onClick={() => runCommand('stop')}
-    />
-  ) : (
-    <IconButton
-      className="composer-action"
-      variant="primary"
-      icon={ArrowUp}
-      label="Send"
-      disabled={(isEmpty && !hasFiles) || isReading}
-      onMouseDown={keepFocus}
-      onClick={() => void submit(useDraft.getState())}
-    />
+  const hasMessage = hasText || hasFiles;
+  const sending = {
+    disabled: !hasMessage || isReading,
+    onMouseDown: keepFocus,
+    onClick: () => void submit(useDraft.getState()),
+  };
+  return (
+    <div className="composer-actions">
+      {isReplying && hasMessage && (
+        <Button className="composer-queue" title="Send when this reply ends" {...sending}>
+          <CornerDownRight size={14} />
+          Queue
+        </Button>
+      )}
+      {isReplying ? (
+        <IconButton
+          className="composer-action composer-stop"
+          icon={Square}
+          label="Stop"
+          onMouseDown={keepFocus}
+          onClick={() => runCommand('stop')}
+        />
+      ) : (
+        <IconButton className="composer-action" variant="primary" icon={ArrowUp} label="Send" {...sending} />
+      )}
+    </div>
   );
 }

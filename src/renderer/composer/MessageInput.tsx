@@ -1,4 +1,5 @@
-import { type KeyboardEvent, type ReactNode, useEffect, useState } from 'react';
+import { type KeyboardEvent, type ReactNode, useEffect, useLayoutEffect, useState } from 'react';
+import { useShallow } from 'zustand/react/shallow';
 import { useCurrent } from '../conversations/current.ts';
 import { isKey, keepFocus } from '../ui/keys.ts';
 import { report } from '../ui/notices.ts';
@@ -13,18 +14,26 @@ import '../ui/popup.css';
 
 const LIST_ID = 'slash-commands';
 
-/** The only part of the window that a keystroke renders again. */
+/** The field holds its own text, so that a keystroke renders nothing unless it changes the suggestions. */
 export function MessageInput(): ReactNode {
   const conversation = useCurrent(({ id }) => id);
   const isReplying = useCurrent((current) => current.conversation?.isReplying);
-  const draft = useDraft();
+  const matches = useDraft(useShallow(suggestionsFor));
   const isSpellChecked = useIsSpellChecked();
   /** The highlighted suggestion, or null once Escape has put them away. */
   const [index, setIndex] = useState<number | null>(0);
-  const suggestions = index === null ? [] : suggestionsFor(draft);
+  const suggestions = index === null ? [] : matches;
   const chosen = suggestions[index ?? 0];
 
-  useEffect(focusComposer, [conversation]);
+  useLayoutEffect(() => {
+    showDraft(useDraft.getState());
+    return useDraft.subscribe(showDraft);
+  }, []);
+
+  useEffect(() => {
+    forgetUndoHistory();
+    focusComposer();
+  }, [conversation]);
 
   useEffect(() => {
     document.getElementById(`${LIST_ID}-${chosen?.id}`)?.scrollIntoView({ block: 'nearest' });
@@ -40,6 +49,7 @@ export function MessageInput(): ReactNode {
   }
 
   function onKeyDown(event: KeyboardEvent): void {
+    const draft = useDraft.getState();
     if (chosen ? isKey(event, 'Enter') : isSendKey(event)) void submit(chosen?.word ?? draft);
     else if (!draft && isBareUp(event)) editLastMessage().catch(report);
     else if (!chosen) return;
@@ -63,7 +73,6 @@ export function MessageInput(): ReactNode {
         dir="auto"
         spellCheck={isSpellChecked}
         rows={1}
-        value={draft}
         onChange={(event) => change(event.target.value)}
         onKeyDown={onKeyDown}
         onPaste={attachPasted}
@@ -88,4 +97,15 @@ export function MessageInput(): ReactNode {
       )}
     </>
   );
+}
+
+function showDraft(draft: string): void {
+  const input = composerInput.current;
+  if (input && input.value !== draft) input.value = draft;
+}
+
+/** Otherwise Undo and Redo replay one conversation's edits on another's draft. Leaving the document is what clears it. */
+function forgetUndoHistory(): void {
+  const input = composerInput.current;
+  input?.replaceWith(input);
 }

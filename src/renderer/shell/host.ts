@@ -46,7 +46,8 @@ function followNativeMenu(): void {
 }
 
 function runShortcut(event: KeyboardEvent): void {
-  if (event.defaultPrevented || event.isComposing) return;
+  const isTyping = event.key.length === 1 && !(event.ctrlKey || event.metaKey || event.altKey);
+  if (isTyping || event.defaultPrevented || event.isComposing) return;
   const id = COMMAND_IDS.find((candidate) => matchesShortcut(event, candidate));
   if (!id) return;
   event.preventDefault();
