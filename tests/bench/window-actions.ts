@@ -10,16 +10,17 @@ export type Scene = (session: Session, round: number) => Promise<void>;
 
 const NEW_FOLD = '.fold[data-state=applied]:last-child';
 const REPLY = '.entry-assistant[aria-busy=false]';
+const TYPESET_REPLY = `${REPLY}:not(:has(.maths:not([data-is-typeset])))`;
 const TOASTS = '[aria-label=Notifications]';
 const TYPED = 'hemline';
 const SCROLL = { frames: 90, pixels: 100 };
 const IMPORTED = { conversations: 300, messages: 40 };
 
 /** The simulator answers at once, so the time runs to the whole reply. */
-async function send({ composer, press, sim }: Session, label: string, reply: string, end = reply) {
+async function send({ composer, press, sim }: Session, label: string, reply: string, end = reply, css = REPLY) {
   sim.script('turn', { text: reply });
   await composer.fill(`Tell me about ${end}`);
-  await press(label, { css: REPLY, text: end }, 'Enter');
+  await press(label, { css, text: end }, 'Enter');
 }
 
 export const open: Scene = async ({ button, click, link, corpus }) => {
@@ -119,7 +120,7 @@ export const longTexts: Scene = async (session) => {
   const { page, composer, press, button, click, link, corpus } = session;
   const prose = new Prose(7);
   const formulas = Array.from({ length: 60 }, (_, n) => `$$\\int_0^{${n}} \\frac{\\sqrt{x^2+1}}{e^{x}}\\,dx$$`);
-  await send(session, 'A reply of 60 formulas', `${formulas.join('\n\n')}\n\nProved.`, 'Proved.');
+  await send(session, 'A reply of 60 formulas', `${formulas.join('\n\n')}\n\nProved.`, 'Proved.', TYPESET_REPLY);
   await send(session, 'A reply of 600 lines of code', `${prose.code(600)}\n\nCoded.`, 'Coded.');
   const essay = Array.from({ length: 150 }, () => prose.answer()).join('\n\n');
   await send(session, 'A reply of 150 paragraphs', `${essay}\n\nWritten.`, 'Written.');
@@ -146,7 +147,7 @@ function writeChatGptExport(path: string) {
   writeFileSync(path, JSON.stringify(conversations));
 }
 
-export const transfer: Scene = async ({ pleat, page, time, click, button, composer }) => {
+export const transfer: Scene = async ({ pleat, page, record, time, button, composer }) => {
   const [source, target] = ['conversations.json', 'exported.md'].map((name) => join(scratchFolder(), name));
   writeChatGptExport(source);
   if (pleat.host === 'electron') {
@@ -160,7 +161,18 @@ export const transfer: Scene = async ({ pleat, page, time, click, button, compos
   }
   await composer.focus();
   await pleat.command('export');
-  await click('Export the conversation', { css: TOASTS, text: 'Exported' }, button('Export'));
+  await button('Export').hover();
+  // A download ends outside the page, so this one is timed from here.
+  await record('Export the conversation', async () => {
+    const start = performance.now();
+    await Promise.all([
+      pleat.host === 'web' && page.waitForEvent('download').then((download) => download.path()),
+      page.waitForFunction((css) => document.querySelector(css)?.textContent.includes('Exported'), TOASTS),
+      page.mouse.down(),
+      page.mouse.up(),
+    ]);
+    return performance.now() - start;
+  });
   const chooser =
     pleat.host === 'web' && (await Promise.all([page.waitForEvent('filechooser'), pleat.command('import')]))[0];
   await time('Import 12,000 messages', { css: TOASTS, text: `${IMPORTED.conversations} conversations added` }, () =>

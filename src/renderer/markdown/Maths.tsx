@@ -9,6 +9,17 @@ interface Props {
 }
 
 let typesetter: typeof import('./typeset.ts') | undefined;
+let loading: Promise<void> | undefined;
+
+async function load(): Promise<void> {
+  try {
+    const loaded = await import('./typeset.ts');
+    await loaded.loadFonts();
+    typesetter = loaded;
+  } finally {
+    loading = undefined;
+  }
+}
 
 export function Maths({ tex, source, isDisplay }: Props): ReactNode {
   const ref = useRef<HTMLSpanElement>(null);
@@ -16,7 +27,7 @@ export function Maths({ tex, source, isDisplay }: Props): ReactNode {
     const formula = { element: ref.current!, tex, isDisplay };
     // Once loaded it is called at once, so that the source never flashes by.
     if (typesetter) typesetter.typeset(formula);
-    else import('./typeset.ts').then((loaded) => (typesetter = loaded).typeset(formula), report);
+    else (loading ??= load()).then(() => typesetter?.typeset(formula), report);
   }, [tex, source, isDisplay]);
   return (
     // KaTeX takes over the element's content, so another formula gets another element.

@@ -49,6 +49,8 @@ function readInline(source: string, before: Token[]): MathsToken | undefined {
 /** An "=" on a line of its own in a formula underlines no heading. */
 export class MathsTokenizer extends Tokenizer {
   override lheading(source: string): Tokens.Heading | undefined {
+    // The rule's own pattern takes 7 ms to compile, and few texts have an underline before their first blank line.
+    if (!/\n\n|\n {0,3}([=-]+)[ \t]*$/m.exec(source)?.[1]) return undefined;
     const heading = super.lheading(source);
     return heading && (findBlock(source) ?? Infinity) >= heading.raw.length ? heading : undefined;
   }

@@ -48,12 +48,14 @@ export class Pages {
   #soughtDepth = 0;
   #texts: TextEvent[] = [];
 
-  constructor(id: string) {
+  /** Starts around that depth, or else where the reader left off. */
+  constructor(id: string, depth?: number) {
     this.id = id;
-    this.bookmark = bookmarks.get(id);
-    this.isFollowing = !this.bookmark;
-    if (this.bookmark) this.showAround(this.bookmark.depth);
-    else this.load('latest');
+    this.bookmark = depth === undefined ? bookmarks.get(id) : undefined;
+    const start = depth ?? this.bookmark?.depth;
+    this.isFollowing = start === undefined;
+    if (start === undefined) this.load('latest');
+    else this.showAround(start);
   }
 
   load(load: Load): void {
@@ -168,9 +170,10 @@ onEngineEvent((event) => {
   prefetched?.receive(event);
 });
 
-/** Starts loading a conversation that is about to be opened. */
-export function prefetchTranscript(conversation: string): void {
-  pagesOf(conversation);
+/** Starts loading a conversation that is about to be opened, at that depth if one is given. */
+export function prefetchTranscript(conversation: string, depth?: number): void {
+  if (depth === undefined || shown?.id === conversation) pagesOf(conversation);
+  else prefetched = new Pages(conversation, depth);
 }
 
 export function pagesOf(conversation: string): Pages {

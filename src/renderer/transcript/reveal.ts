@@ -4,6 +4,7 @@ import { openConversation } from '../conversations/current.ts';
 import { engine } from '../engine.ts';
 import { report } from '../ui/notices.ts';
 import type { highlightRow } from './highlight.ts';
+import { prefetchTranscript } from './pages.ts';
 
 export interface Revealed {
   conversation: string;
@@ -25,6 +26,7 @@ export async function revealEntry(conversation: string, entry: number, query = '
       engine.transcript.reveal({ conversation, entry }),
       import('./highlight.ts'),
     ]);
+    prefetchTranscript(conversation, depth);
     openConversation(conversation);
     const highlight: Revealed['highlight'] = (row, scroller) => highlightRow(row, scroller, query);
     useRevealed.setState({ conversation, entry, depth, highlight }, true);
