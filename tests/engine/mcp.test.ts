@@ -6,6 +6,7 @@ import type { Decision } from '../../src/shared/tools.ts';
 import { serve } from './loopback.ts';
 import { overHttp, overStdio } from './reference-server.ts';
 import { type RigOptions, startRig } from './rig.ts';
+import { statelessOverHttp, statelessOverStdio } from './stateless-server.ts';
 
 const SECRET = 'planted-server-secret';
 const SLOW = ['trigger-long-running-operation', { duration: 100, steps: 1 }] as const;
@@ -148,6 +149,19 @@ test.for(['chatgpt', 'codex'] as const)(
   },
 );
 
+test.for(['stdio', 'HTTP'])(
+  'a server over %s that speaks only the stateless revision',
+  { timeout: 20_000 },
+  async (way) => {
+    const http = await statelessOverHttp();
+    onTestFinished(http.close);
+    const { add, call, server } = await startTools();
+    await add({ ref: way === 'stdio' ? statelessOverStdio : { url: http.origin } });
+    expect((await server('running')).tools).toMatchObject([{ name: 'greet' }]);
+    expect((await call('greet', {}, 'once')).output).toBe('Good day');
+  },
+);
+
 test('servers that cannot start say why, follow no redirect to another host, and hold up no later turn', async () => {
   const paths: unknown[] = [];
   const elsewhere = await serve(({ url }, response) => (paths.push(url), response.end()));
@@ -168,7 +182,10 @@ test('servers that cannot start say why, follow no redirect to another host, and
   await rig.api.chat.send({ conversation, text: 'Hello' });
   await waiting;
   expect((await server('failed', 'missing')).problem?.message).toContain('was not found');
-  expect((await server('failed', 'crashing')).problem?.detail).toBe('Bad token [hidden: TOKEN]');
+  expect((await server('failed', 'crashing')).problem).toMatchObject({
+    message: 'Its process ended.',
+    detail: 'Bad token [hidden: TOKEN]',
+  });
   expect((await server('failed', 'moved')).problem?.message).toContain(
     `Redirect to ${elsewhere.origin}/away not followed`,
   );

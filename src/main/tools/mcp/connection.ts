@@ -8,14 +8,17 @@ import {
   ProtocolError,
   SdkError,
   SdkErrorCode,
+  SdkHttpError,
   StreamableHTTPClientTransport,
   type Tool,
   type Transport,
+  UnsupportedProtocolVersionError,
 } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { unlessAborted } from '../../runtime/abort.ts';
 import type { ServerConfig } from './config.ts';
 
+const ENDED = 'Its process ended.';
 const GOODBYE_MS = 1000;
 const KEPT_STDERR_LENGTH = 32_000;
 /** The longest that a timer can wait. The caller keeps the time, on the engine's clock. */
@@ -30,7 +33,12 @@ export interface Surroundings {
 
 interface Listener {
   onTools(tools: Tool[]): void;
-  onLost(error?: unknown): void;
+  onLost(error: unknown): void;
+}
+
+/** Whether the server may have turned down the handshake because it speaks only MCP's stateless revision. */
+export function refusedHandshake(error: unknown): boolean {
+  return error instanceof UnsupportedProtocolVersionError || (error instanceof SdkHttpError && error.status === 400);
 }
 
 /** One run of a server's process, or one session at its address. */
@@ -41,13 +49,22 @@ export class Connection {
   #isChecking = false;
   stderr = '';
 
-  constructor(config: ServerConfig, { version, fetch, env }: Surroundings, listener: Listener) {
+  constructor(
+    config: ServerConfig,
+    { version, fetch, env }: Surroundings,
+    listener: Listener,
+    mode: 'legacy' | 'auto',
+  ) {
     const { command = '', args, cwd = '', url, headers } = config;
     this.#listener = listener;
     this.#client = new Client(
       { name: 'pleat', version },
-      // The SDK's diagnostics may quote a secret.
-      { logger: {}, listChanged: { tools: { onChanged: (_, tools) => tools && listener.onTools(tools) } } },
+      {
+        // The SDK's diagnostics may quote a secret.
+        logger: {},
+        versionNegotiation: { mode },
+        listChanged: { tools: { onChanged: (_, tools) => tools && listener.onTools(tools) } },
+      },
     );
     if (url) {
       this.#transport = new StreamableHTTPClientTransport(new URL(url), {
@@ -58,7 +75,6 @@ export class Connection {
       });
       return;
     }
-    this.#client.onclose = () => listener.onLost();
     const transport = (this.#transport = new StdioClientTransport({
       command,
       args,
@@ -72,8 +88,11 @@ export class Connection {
   }
 
   async open(): Promise<Tool[]> {
-    await this.#client.connect(this.#transport, NO_TIMEOUT);
+    await this.#client.connect(this.#transport, NO_TIMEOUT).catch((error: unknown) => {
+      throw error instanceof SdkError && error.code === SdkErrorCode.ConnectionClosed ? new Error(ENDED) : error;
+    });
     if (this.#transport instanceof StreamableHTTPClientTransport) this.#client.onerror = () => void this.#check();
+    else this.#client.onclose = () => this.#listener.onLost(new Error(ENDED));
     return (await this.#client.listTools(undefined, NO_TIMEOUT)).tools;
   }
 
@@ -95,7 +114,7 @@ export class Connection {
     if (this.#isChecking) return;
     this.#isChecking = true;
     try {
-      await this.#client.ping();
+      await (this.#client.getProtocolEra() === 'modern' ? this.#client.discover() : this.#client.ping());
     } catch (error) {
       const isBusy = error instanceof SdkError && error.code === SdkErrorCode.RequestTimeout;
       if (!isBusy && !(error instanceof ProtocolError)) this.#listener.onLost(error);

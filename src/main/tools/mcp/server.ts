@@ -102,13 +102,26 @@ export class Server {
     const seconds = Math.max(this.config.timeout ?? 0, DEFAULT_TIMEOUT_SECONDS);
     const callOff = this.#host.clock.after(seconds * 1000, () => lose(`It did not start within ${seconds} s.`));
     try {
-      const { Connection } = await import('./connection.ts');
-      signal.throwIfAborted();
-      this.#connection = new Connection(this.config, this.#host, {
-        onTools: (tools) => signal.aborted || this.#learn(toSpecs(tools)),
-        onLost: (error) => lose(error ? withCause(error) : 'Its process ended.'),
+      const { Connection, refusedHandshake } = await import('./connection.ts');
+      const open = (mode: 'legacy' | 'auto'): ReturnType<Connection['open']> => {
+        signal.throwIfAborted();
+        this.#closed = Promise.allSettled([this.#closed, this.#connection?.close()]);
+        this.#connection = new Connection(
+          this.config,
+          this.#host,
+          {
+            onTools: (tools) => signal.aborted || this.#learn(toSpecs(tools)),
+            onLost: (error) => lose(withCause(error)),
+          },
+          mode,
+        );
+        return unlessAborted(this.#connection.open(), signal);
+      };
+      // Negotiating starts a program twice, and waits for one that ignores the question, so it comes second.
+      const tools = await open('legacy').catch((error: unknown) => {
+        if (refusedHandshake(error)) return open('auto');
+        throw error;
       });
-      const tools = await unlessAborted(this.#connection.open(), signal);
       this.#state = 'running';
       this.#learn(toSpecs(tools));
     } catch (error) {
