@@ -3,8 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { onTestFinished, test } from 'vitest';
-import { openStore } from '../../src/main/store/store.ts';
-import { runScenario } from './scenario.ts';
+import { runScenario, savedKinds } from './scenario.ts';
 
 const { OPENAI_API_KEY, PLEAT_HOSTED_DATA_DIR } = process.env;
 
@@ -20,9 +19,7 @@ if (OPENAI_API_KEY) {
 }
 
 if (PLEAT_HOSTED_DATA_DIR) {
-  const store = openStore(PLEAT_HOSTED_DATA_DIR, 'command');
-  const kinds = new Set(store.accounts.all().map((account) => account.kind));
-  store.close();
+  const kinds = await savedKinds(PLEAT_HOSTED_DATA_DIR);
   if (!kinds.has('chatgpt') && !kinds.has('codex')) throw new Error(`${PLEAT_HOSTED_DATA_DIR} has no ChatGPT login.`);
   const saved = { dataFolder: PLEAT_HOSTED_DATA_DIR, environment: {}, untilCompacting };
 

@@ -1,6 +1,8 @@
 import { createRouterClient } from '@orpc/server';
 import { expect } from 'vitest';
 import { type EngineOptions, startEngine } from '../../src/main/engine.ts';
+import { AccountTable } from '../../src/main/store/accounts.ts';
+import { readStore } from '../../src/main/store/store.ts';
 import type { AccountKind } from '../../src/shared/accounts.ts';
 import type { Client } from '../../src/shared/contract/index.ts';
 import type { EngineEvent } from '../../src/shared/events.ts';
@@ -22,6 +24,10 @@ interface Sent {
   isCompaction: boolean;
   context_management?: unknown;
   input: { type?: string; encrypted_content?: string }[];
+}
+
+export function savedKinds(dataFolder: string) {
+  return readStore(dataFolder, ({ sql }) => new Set(new AccountTable(sql).all().map(({ kind }) => kind)));
 }
 
 /** Acts, and waits for the first event after that from which `pick` gets a value. */

@@ -2,13 +2,14 @@ import { randomInt } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { memoryKeychain, startRig } from '../engine/rig.ts';
 import { lastUserText, textOf } from '../simulator/index.ts';
-import { FOLLOW_UP, PLANT, STRATEGIES, runScenario } from './scenario.ts';
+import { FOLLOW_UP, PLANT, STRATEGIES, runScenario, savedKinds } from './scenario.ts';
 
 async function simulate(kind: keyof typeof STRATEGIES) {
   const keychain = memoryKeychain();
   const rig = await startRig({ account: kind, keychain });
   await rig.quit();
   const { sim, dataFolder, environment } = rig;
+  if (kind !== 'api-key') expect(await savedKinds(dataFolder)).toEqual(new Set([kind]));
   // The model answers the follow-up with what it finds when it decrypts the request's compaction item.
   sim.always('turn', ({ body }) => {
     if (lastUserText(body) === PLANT) return { text: String(randomInt(100_000, 1_000_000)) };
