@@ -1,12 +1,12 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from '@playwright/test';
 import { isolatedEnvironment } from '../../build/isolation.ts';
+import { serve as listen, startProxy } from '../engine/loopback.ts';
 import { chatgpt, says } from '../unit/formats-samples.ts';
 import { ROOT, end } from './hosts/host.ts';
 import { printedUrl } from './hosts/web.ts';
@@ -92,17 +92,19 @@ test('killing the launcher frees the data folder', async () => {
 });
 
 for (const outcome of ['failed', 'stalled']) {
-  test(`a download of Electron that has ${outcome} leads to the web host`, async () => {
-    const mirror = createServer((_request, response) => outcome === 'failed' && response.writeHead(404).end());
-    await once(mirror.listen(0, '127.0.0.1'), 'listening');
-    const ELECTRON_MIRROR = `http://127.0.0.1:${mirror.address().port}/`;
+  test(`a download of Electron goes through the proxy, and one that has ${outcome} leads to the web host`, async () => {
+    const mirror = await listen((_request, response) => outcome === 'failed' && response.writeHead(404).end());
+    const { port } = new URL(mirror.origin);
+    const proxy = await startProxy({ 'mirror.test': port, 'mirror.test:80': port });
     const said = await serve(pleat, [], {
       DISPLAY: ':unused',
-      ELECTRON_MIRROR,
+      ELECTRON_MIRROR: 'http://mirror.test/',
+      http_proxy: proxy.origin,
       electron_config_cache: join(scratch, 'cache'),
     });
+    for (const server of [mirror, proxy]) server.close();
     expect(said).toContain(`Electron's download ${outcome}, so Pleat runs in your browser`);
-    mirror.close().closeAllConnections();
+    expect(proxy.seen[0].url).toContain('mirror.test');
   });
 }
 

@@ -47,7 +47,8 @@ function findPackage(): string | null {
 /** Electron's installer reports no progress and never gives up, so it is judged by the bytes that it writes. */
 async function download(folder: string): Promise<'stalled' | 'failed'> {
   const scratch = mkdtempSync(join(tmpdir(), 'pleat-electron-'));
-  const env = { ...process.env, TMPDIR: scratch, TEMP: scratch };
+  // Unless it is told to, Node follows neither the proxy variables nor the system's certificates.
+  const env = { NODE_USE_ENV_PROXY: '1', NODE_USE_SYSTEM_CA: '1', ...process.env, TMPDIR: scratch, TEMP: scratch };
   const installer = spawn(process.execPath, [join(folder, 'install.js')], { stdio: 'ignore', env });
   const notice = setTimeout(() => console.error('Downloading Electron, once…'), 2000);
   let progress = { bytes: 0, at: Date.now() };
