@@ -66,11 +66,11 @@ export function conversationItems(conversation: Filed): MenuItem[] {
     run: () => void run(conversation).catch(report),
   });
   return [
-    item(conversation.isStarred ? 'Unstar' : 'Star', toggleStar),
+    { ...item(conversation.isStarred ? 'Unstar' : 'Star', toggleStar), startsGroup: true },
     { label: 'Rename…', run: () => openDialog({ name: 'rename', conversation }) },
     { label: 'Move to project…', run: () => openDialog({ name: 'move', conversation }) },
     item(conversation.isArchived ? 'Unarchive' : 'Archive', toggleArchived),
-    item('Delete', deleteConversation),
+    { ...item('Delete', deleteConversation), startsGroup: true },
   ];
 }
 

@@ -35,6 +35,6 @@ export function projectItems(project: ProjectSummary): MenuItem[] {
   return [
     { label: 'Start a conversation here', run: () => startInProject(project.id) },
     { label: 'Name and instructions…', run: () => openDialog({ name: 'project', project: project.id }) },
-    { label: 'Delete project…', run: () => openDialog({ name: 'delete-project', project }) },
+    { label: 'Delete project…', startsGroup: true, run: () => openDialog({ name: 'delete-project', project }) },
   ];
 }

@@ -46,7 +46,7 @@ function followNativeMenu(): void {
 }
 
 function runShortcut(event: KeyboardEvent): void {
-  const isTyping = event.key.length === 1 && !(event.ctrlKey || event.metaKey || event.altKey);
+  const isTyping = /^.$/.test(event.key) && !(event.ctrlKey || event.metaKey || event.altKey);
   if (isTyping || event.defaultPrevented || event.isComposing) return;
   const id = COMMAND_IDS.find((candidate) => matchesShortcut(event, candidate));
   if (!id) return;

@@ -78,7 +78,7 @@ function AddServer({ onClose }: { onClose: () => void }): ReactNode {
             {...props}
             className="input server-json"
             name="json"
-            rows={6}
+            rows={12}
             placeholder={EXAMPLE}
             spellCheck={false}
             autoFocus

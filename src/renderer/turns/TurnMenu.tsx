@@ -12,6 +12,7 @@ export function TurnMenu({ conversation, row }: { conversation: string; row: Ent
     { label: 'Fork from here', run: () => void fork(conversation, row.id).catch(report) },
     {
       label: 'Delete this turn',
+      startsGroup: true,
       isDisabled: useCurrent.getState().conversation?.isReplying,
       run: () => void askToDeleteTurn(conversation, row.id).catch(report),
     },

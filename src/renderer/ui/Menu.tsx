@@ -1,5 +1,5 @@
 import { Menu as Base } from '@base-ui/react/menu';
-import type { ReactNode } from 'react';
+import { Fragment, type ReactNode } from 'react';
 import type { PopupProps } from './popup.ts';
 import './popup.css';
 
@@ -7,6 +7,8 @@ export interface MenuItem {
   label: string;
   hint?: string;
   isDisabled?: boolean;
+  /** A line goes above it, unless it is first. */
+  startsGroup?: boolean;
   run: () => void;
 }
 
@@ -16,13 +18,16 @@ export function Menu({ label, items, anchor, onClose }: PopupProps & { label: st
       <Base.Portal role="region" aria-label="Open menu">
         <Base.Positioner anchor={anchor} align="end" sideOffset={4}>
           <Base.Popup className="popup" aria-label={label} finalFocus={() => anchor}>
-            {items.map((item) => (
-              <Base.Item key={item.label} className="popup-item" disabled={item.isDisabled} onClick={item.run}>
-                {item.label}
-                <span className="popup-hint" aria-hidden>
-                  {item.hint}
-                </span>
-              </Base.Item>
+            {items.map((item, index) => (
+              <Fragment key={item.label}>
+                {item.startsGroup && index > 0 && <Base.Separator className="popup-separator" />}
+                <Base.Item className="popup-item" disabled={item.isDisabled} onClick={item.run}>
+                  {item.label}
+                  <span className="popup-hint" aria-hidden>
+                    {item.hint}
+                  </span>
+                </Base.Item>
+              </Fragment>
             ))}
           </Base.Popup>
         </Base.Positioner>

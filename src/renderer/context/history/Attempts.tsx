@@ -109,7 +109,8 @@ function figuresOf({ tokensBefore, tokensAfter, durationMs, cost, spentTokens }:
     `Whole context ${formatTokens(tokensBefore)}${tokensAfter === null ? '' : ` → ${formatTokens(tokensAfter)}`} tokens`,
   ];
   if (durationMs !== null)
-    figures.push(durationMs < 60_000 ? `${(durationMs / 1000).toFixed(1)} s` : formatElapsed(durationMs));
+    figures.push(durationMs < 60_000 ? `${(durationMs / 1000).toFixed(1)}\u00a0s` : formatElapsed(durationMs));
   if (spentTokens > 0) figures.push(cost === null ? `used ${formatTokens(spentTokens)}` : formatCost(cost));
-  return figures.join(' · ');
+  // A line may end on a dot, but not begin with one.
+  return figures.join('\u00a0· ');
 }

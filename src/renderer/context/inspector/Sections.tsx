@@ -16,7 +16,7 @@ const PAGE_SIZE = 12;
 const KINDS: Record<SectionKind, [label: string, part: string]> = {
   instructions: ['Instructions', 'instructions'],
   tools: ['Tools', 'instructions'],
-  kept: ['Messages kept by the checkpoint', 'checkpoint'],
+  kept: ['Kept messages', 'checkpoint'],
   summary: ['Summary', 'checkpoint'],
   encrypted: ['Encrypted checkpoint', 'checkpoint'],
   initial: ['Initial context', 'instructions'],
