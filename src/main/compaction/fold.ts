@@ -1,3 +1,4 @@
+import { setImmediate as nextTask } from 'node:timers/promises';
 import type { Cuts, StrategyName } from '../../shared/compaction.ts';
 import { PleatError, hasCode } from '../../shared/errors.ts';
 import { type Checkpoint, addCuts } from '../history/checkpoints.ts';
@@ -56,14 +57,28 @@ export async function fold(work: Work): Promise<Replacement> {
   let cuts = carried?.state === 'piece' ? carried.cuts : {};
   let overflow: unknown;
 
-  for (let number = 1; ;) {
+  const pause = async (): Promise<void> => {
+    await nextTask();
+    progress.signal.throwIfAborted();
     if (!store.branches.find(conversation, anchor.id)) throw new PleatError('conflict', CHANGED);
+  };
+
+  for (let number = 1; ;) {
+    await pause();
     const retention = Math.min(Math.min(order.effective.window, route.via.window) / scale, capacity) * RETENTION_SHARE;
     // A checkpoint made for a larger window may leave this one no room.
     if (carried && countItems(carried.items) > capacity / 2)
       carried = { ...carried, items: trimRetained(carried.items, retention) };
     requireRoom(work, carried?.items ?? [], capacity, overflow);
-    const piece = nextPiece(store, { ...route.via, identity, carried, floor: base?.depth ?? -1, anchor, capacity });
+    const piece = await nextPiece(store, {
+      ...route.via,
+      identity,
+      carried,
+      floor: base?.depth ?? -1,
+      anchor,
+      capacity,
+      pause,
+    });
     const isLast = piece.end.id === anchor.id && piece.textOffset === 0;
     const left = isLast ? 1 : Math.max(2, estimateWork(services, order, route, scale).requests);
     // The server does not compact a short input in-stream.

@@ -32,23 +32,33 @@ export interface PieceQuery extends ContextQuery {
   anchor: Place;
   /** The most that the input may hold, by our estimate. */
   capacity: number;
+  /** Gives the main thread back between steps. It throws if the anchor has left the branch meanwhile. */
+  pause(this: void): Promise<void>;
 }
 
 /** As many whole turns as fit. A turn that does not fit alone has its last outputs stubbed, or else is split. */
-export function nextPiece(store: Store, query: PieceQuery): Piece {
-  const { conversation, carried, anchor, capacity } = query;
+export async function nextPiece(store: Store, query: PieceQuery): Promise<Piece> {
+  const { conversation, carried, anchor, capacity, pause } = query;
   const { branches } = store;
   const circumstances = readCircumstances(store, query);
-  const read = (checkpoint: Checkpoint | null, first: number, last: number, pins: readonly Pin[] = []): Item[] => {
+  const read = async (
+    checkpoint: Checkpoint | null,
+    first: number,
+    last: number,
+    pins: readonly Pin[] = [],
+  ): Promise<Item[]> => {
     const entries = store.entries.range(conversation, first, last);
-    return itemsOf(buildContext({ ...circumstances, pins, checkpoint, entries }).parts);
+    await pause();
+    const items = itemsOf(buildContext({ ...circumstances, pins, checkpoint, entries }).parts);
+    await pause();
+    return items;
   };
   const done = carried?.depth ?? -1;
 
   if (carried?.textOffset) {
     const end = branches.get(conversation, carried.anchor);
     const first = Math.max(query.floor + 1, branches.turnStart(end)?.depth ?? 0);
-    return excerpt(query, read(null, first, end.depth), end);
+    return excerpt(query, await read(null, first, end.depth), end);
   }
 
   // The running totals leave out the notes of the date, so the first guess can be a little too large.
@@ -58,16 +68,16 @@ export function nextPiece(store: Store, query: PieceQuery): Piece {
     const deepest = branches.deepestWithin(conversation, branches.totalAt(conversation, done) + room);
     const end = deepest >= anchor.depth ? anchor : branches.endOfTurnBefore(branches.at(conversation, deepest + 1));
     if (!end || end.depth <= done) break;
-    const input = read(carried, done + 1, end.depth, pins);
+    const input = await read(carried, done + 1, end.depth, pins);
     if (countItems(input) <= capacity) return { input, originals: input, end, textOffset: 0, cuts: {} };
     if (pins.length === 0) room *= 0.9;
   }
 
   const turnEnd = branches.turnEnd(conversation, branches.at(conversation, done + 1) ?? anchor);
   const end = turnEnd.depth < anchor.depth ? turnEnd : anchor;
-  const originals = read(carried, done + 1, end.depth);
+  const originals = await read(carried, done + 1, end.depth);
   const input = stubTrailingOutputs(originals, capacity);
-  if (countItems(input) > capacity) return excerpt(query, read(null, done + 1, end.depth), end);
+  if (countItems(input) > capacity) return excerpt(query, await read(null, done + 1, end.depth), end);
   const stubbedOutputs = input.filter((item, index) => item !== originals[index]).length;
   return { input, originals, end, textOffset: 0, cuts: { stubbedOutputs } };
 }

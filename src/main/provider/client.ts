@@ -1,3 +1,4 @@
+import { setImmediate as nextTask } from 'node:timers/promises';
 import type { OpenAI } from 'openai';
 import type { ResponseCompactParams, ResponseCreateParamsStreaming } from 'openai/resources/responses/responses';
 import { PleatError, hasCode } from '../../shared/errors.ts';
@@ -5,7 +6,7 @@ import type { PlanLimit } from '../../shared/models.ts';
 import { unlessAborted } from '../runtime/abort.ts';
 import type { Clock } from '../runtime/clock.ts';
 import { mapInSlices } from '../runtime/pace.ts';
-import { encodeBody } from './body.ts';
+import { decodeBody, encodeBody } from './body.ts';
 import { compressing } from './compress.ts';
 import type { Credential } from './credential.ts';
 import { type Failure, ProviderError, cutShort, refusal, unreachable } from './errors.ts';
@@ -27,6 +28,14 @@ interface Exchange {
   signal: AbortSignal;
   toError(this: void, failure: Failure): Error;
   onAlive(this: void): void;
+}
+
+let loading: Promise<typeof import('openai')> | undefined;
+
+/** On first use, to keep it out of start-up, and in a task of its own, which it fills. */
+async function loadSdk(): Promise<typeof import('openai')> {
+  await nextTask();
+  return nextTask(await import('openai'));
 }
 
 /** Speaks the Responses API through the SDK, and turns every way of failing into a PleatError. */
@@ -68,10 +77,14 @@ export class Provider {
 
   compact(credential: Credential, { body, headers }: Request, signal: AbortSignal): Promise<Result> {
     return this.#call(credential, signal, async ({ client, signal }) => {
-      const reply: { output?: unknown; usage?: unknown } | null = await client.responses.compact(
-        body as ResponseCompactParams,
-        { body: await encodeBody(body, signal), headers: { ...headers, ...JSON_BODY }, signal },
-      );
+      const response = await client.responses
+        .compact(body as ResponseCompactParams, {
+          body: await encodeBody(body, signal),
+          headers: { ...headers, ...JSON_BODY },
+          signal,
+        })
+        .asResponse();
+      const reply = (await decodeBody(response, signal)) as { output?: unknown; usage?: unknown } | null;
       const output: unknown[] = Array.isArray(reply?.output) ? reply.output : [];
       const items = await mapInSlices(output, parseItem, signal);
       return { items: items.filter((item) => item !== undefined), usage: parseUsage(reply?.usage) };
@@ -132,8 +145,7 @@ export class Provider {
     outer: AbortSignal | undefined,
     send: (exchange: Exchange) => Promise<T>,
   ): Promise<T> {
-    // Loaded on first use, to keep it out of start-up.
-    const sdk = await import('openai');
+    const sdk = await (loading ??= loadSdk());
     outer?.throwIfAborted();
     const watch = new Watch(this.#clock, credential.baseUrl);
     const abort = (): void => watch.end();
