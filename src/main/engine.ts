@@ -62,7 +62,7 @@ export function startEngine(options: EngineOptions): Engine {
   }
 }
 
-function createServices(store: Store, options: EngineOptions): Services {
+function createServices(store: Store, searcher: Searcher, options: EngineOptions): Services {
   const {
     dataFolder,
     version,
@@ -111,14 +111,15 @@ function createServices(store: Store, options: EngineOptions): Services {
     hooks,
     mcp,
     approvals: new Approvals(),
-    tools: [recallTool(store, clock, dataFolder), ...tools],
+    tools: [recallTool(store, clock, searcher), ...tools],
   };
 }
 
 function assemble(store: Store, options: EngineOptions): Engine {
   const { dataFolder, version, fetch, environment, dialogs } = options;
-  const services = createServices(store, options);
-  const { clock, events, models, accounts, mcp } = services;
+  const searcher = new Searcher(dataFolder, options.clock ?? systemClock);
+  const services = createServices(store, searcher, options);
+  const { events, models, accounts, mcp } = services;
   const jobs = new Jobs(services);
   const chat = new Chat(services, jobs);
   settleLeftovers(services, dataFolder);
@@ -128,13 +129,13 @@ function assemble(store: Store, options: EngineOptions): Engine {
     events.publish({ type: 'reset' });
     upkeep.purge();
   });
-  const searcher = new Searcher(dataFolder, clock);
   const exports = new Exports(services, dataFolder, dialogs);
   const backups = new Backups(services, dataFolder, {
     async stop() {
       deleting.forget();
       await imports.cancel();
-      await Promise.all([chat.stopAll(), jobs.close(), searcher.close()]);
+      await Promise.all([chat.stopAll(), jobs.close()]);
+      await searcher.close();
       for (const { conversation } of jobs.list()) jobs.dismiss(conversation);
     },
     settle() {
@@ -163,9 +164,9 @@ function assemble(store: Store, options: EngineOptions): Engine {
     async close() {
       models.close();
       deleting.forget();
-      await Promise.all([exports.close(), backups.close(), searcher.close()]);
+      await Promise.all([exports.close(), backups.close()]);
       await Promise.all([chat.close(), jobs.close(), imports.close()]);
-      await Promise.all([accounts.close(), mcp.close()]);
+      await Promise.all([accounts.close(), mcp.close(), searcher.close()]);
       upkeep.close();
       store.close();
     },

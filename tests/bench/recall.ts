@@ -7,6 +7,7 @@ import { assistantMessage, inputMessage } from '../../src/main/history/items.ts'
 import { systemClock } from '../../src/main/runtime/clock.ts';
 import { rankForRecall } from '../../src/main/search/recall.ts';
 import { WEIGHTS } from '../../src/main/search/recall/rank.ts';
+import { Searcher } from '../../src/main/search/searcher.ts';
 import { openStore } from '../../src/main/store/store.ts';
 import { recallTool } from '../../src/main/tools/recall.ts';
 import { scratchFolder } from './corpus.ts';
@@ -49,25 +50,24 @@ function load(file: string) {
     .filter(({ wanted }) => wanted.length > 0);
 }
 
-function measureQuality() {
+async function measureQuality() {
   const chats = store.write(() => files.map(load));
-  const score = (weights): number[][] =>
-    chats.map((questions) =>
-      questions.map(({ wanted, ...question }) => {
-        const hits = rankForRecall(store, { ...question, limit: 10 }, weights);
-        return mean(wanted.map((id) => Number(hits.some(({ entry }) => entry === id))));
-      }),
-    );
+  const scoreOne = async ({ wanted, ...question }, weights) => {
+    const hits = await rankForRecall(store, { ...question, limit: 10 }, weights);
+    return mean(wanted.map((id) => Number(hits.some(({ entry }) => entry === id))));
+  };
+  const score = (weights): Promise<number[][]> =>
+    Array.fromAsync(chats, (questions) => Array.fromAsync(questions, (question) => scoreOne(question, weights)));
   const show = (label: string, scores: number[][]) =>
     console.log(mean(scores.flat()).toFixed(3), `(${scores.map((each) => mean(each).toFixed(3)).join(' ')})`, label);
-  const shipped = score(WEIGHTS);
+  const shipped = await score(WEIGHTS);
   show(`evidence recall at 10, ${shipped.flat().length} questions`, shipped);
   if (!values.check) return;
 
   const trials = [shipped];
   for (const [name, weight] of Object.entries(WEIGHTS)) {
     for (const factor of [0, 1.5]) {
-      trials.push(score({ ...WEIGHTS, [name]: weight * factor }));
+      trials.push(await score({ ...WEIGHTS, [name]: weight * factor }));
       show(`${name} × ${factor}`, trials.at(-1)!);
     }
   }
@@ -94,7 +94,7 @@ async function measureSpeed() {
     'Six ordinary words': () => words(6, 50),
     'Twelve words, the commonest too, and a month': () => `${words(12)} in March`,
   };
-  const tool = recallTool(store, systemClock, folder);
+  const tool = recallTool(store, systemClock, new Searcher(folder, systemClock));
   const turn = {
     conversation: conversations[0]!,
     identity: null,
@@ -110,6 +110,6 @@ async function measureSpeed() {
   printTable(rows);
 }
 
-if (files.length > 0) measureQuality();
+if (files.length > 0) await measureQuality();
 else await measureSpeed();
 store.close();

@@ -213,8 +213,10 @@ test('ranking follows word forms, answers, speakers, dates and any script, and p
   }
   await rig.compact(conversation);
   add(new Date(2027, 0, 4), 'Bicycle, bicycle', true);
-  const top = (query: string, limit = 1) =>
-    rankForRecall(rig.store, { conversation, query, limit, now: rig.clock.now() }).map(({ entry }) => texts.get(entry));
+  const top = async (query: string, limit = 1) =>
+    (await rankForRecall(rig.store, { conversation, query, limit, now: rig.clock.now() })).map(({ entry }) =>
+      texts.get(entry),
+    );
 
   const expected = {
     buying: 'I bought two bicycles',
@@ -228,11 +230,11 @@ test('ranking follows word forms, answers, speakers, dates and any script, and p
     'What did Ana say of the venue?': 'Ana: the venue is booked',
     'CREME" OR NEAR(*': 'Crème brûlée for dessert',
   };
-  expect(Object.fromEntries(Object.keys(expected).map((query) => [query, top(query)[0]]))).toEqual(expected);
-  expect(top('airport train', 2)).toContain('Line 4');
-  expect(top('last week', 2)).toContain('Crème brûlée for dessert');
-  expect(top('bicycle', 10).at(-1)).toBe('Bicycle, bicycle');
-  for (const query of ['', '"*', 'constructor', 'zeppelin']) expect(top(query)).toEqual([]);
+  for (const [query, text] of Object.entries(expected)) expect(await top(query), query).toEqual([text]);
+  expect(await top('airport train', 2)).toContain('Line 4');
+  expect(await top('last week', 2)).toContain('Crème brûlée for dessert');
+  expect((await top('bicycle', 10)).at(-1)).toBe('Bicycle, bicycle');
+  for (const query of ['', '"*', 'constructor', 'zeppelin']) expect(await top(query)).toEqual([]);
 });
 
 test('of two equal matches, the one that resembles the best hits comes first', async () => {
@@ -245,6 +247,8 @@ test('of two equal matches, the one that resembles the best hits comes first', a
     for (const hour of [1, 2, 3]) add('something else entirely', hour);
     return add(text, 12);
   });
-  const hits = rankForRecall(rig.store, { conversation, query: 'boat engine', limit: 50 }).map(({ entry }) => entry);
+  const hits = (await rankForRecall(rig.store, { conversation, query: 'boat engine', limit: 50 })).map(
+    ({ entry }) => entry,
+  );
   expect(hits.filter((id) => ids.includes(id)).slice(3)).toEqual(ids.slice(3));
 });

@@ -212,11 +212,14 @@ test.each(Object.keys(SAMPLES))('a mangled %s export is a sound tree, or is refu
 
 test('any text is a query for search and for recall', async () => {
   const { store, conversation } = storeWithChat();
-  await check([madeOf('" “ * ( ) ^ - + : { } AND OR NOT NEAR tide moon 潮 \0 \ud800 \u0301 ↔ ❤️ \' % \\')], (query) => {
-    for (const { text } of searchMessages(store, { query, limit: 5 }))
-      expect(snippetOf(text, parseQuery(query)).join('')).toBe(text);
-    expect(rankForRecall(store, { conversation, query, limit: 5 }).length).toBeLessThanOrEqual(2);
-  });
+  await check(
+    [madeOf('" “ * ( ) ^ - + : { } AND OR NOT NEAR tide moon 潮 \0 \ud800 \u0301 ↔ ❤️ \' % \\')],
+    async (query) => {
+      for (const { text } of searchMessages(store, { query, limit: 5 }))
+        expect(snippetOf(text, parseQuery(query)).join('')).toBe(text);
+      expect((await rankForRecall(store, { conversation, query, limit: 5 })).length).toBeLessThanOrEqual(2);
+    },
+  );
   store.close();
 });
 

@@ -14,15 +14,15 @@ export interface RecallQuery {
 }
 
 /** Best first, and folded messages before the others, which the model has already. */
-export function rankForRecall(
+export async function rankForRecall(
   store: Store,
   { conversation, query, limit, identity = null, now = Date.now() }: RecallQuery,
   weights: Weights = WEIGHTS,
-): { entry: number }[] {
+): Promise<{ entry: number }[]> {
   const hits: { entry: number }[] = [];
   for (const stretch of Object.values(reachOf(store, conversation, identity))) {
     if (hits.length >= limit) break;
-    const ranked = rank(store, stretch, query.slice(0, MAX_QUERY_LENGTH), limit - hits.length, now, weights);
+    const ranked = await rank(store, stretch, query.slice(0, MAX_QUERY_LENGTH), limit - hits.length, now, weights);
     hits.push(...ranked.map(({ id }) => ({ entry: id })));
   }
   return hits;

@@ -1,10 +1,12 @@
 import { MessageChannel, type MessagePort } from 'node:worker_threads';
 import { fromProblem } from '../../shared/errors.ts';
+import type { Source } from '../../shared/recall.ts';
 import { Serial } from '../../shared/serial.ts';
 import type { Clock } from '../runtime/clock.ts';
 import { runInWorker } from '../workers/run.ts';
+import type { Search } from './recall/sources.ts';
 import type { Found, SearchRequest } from './search.ts';
-import type { Answer } from './serve.ts';
+import type { Answer, Question } from './serve.ts';
 
 const IDLE_MS = 60_000;
 
@@ -13,7 +15,7 @@ interface Thread {
   ended: Promise<unknown>;
 }
 
-/** Runs searches one at a time in a thread that starts on first use and ends when idle. */
+/** Runs searches, the user's and the model's, one at a time in a thread that starts on first use and ends when idle. */
 export class Searcher {
   readonly #dataFolder: string;
   readonly #clock: Clock;
@@ -26,16 +28,12 @@ export class Searcher {
     this.#clock = clock;
   }
 
-  /** A search that is aborted while it waits its turn never runs, so fast typing builds no backlog. */
-  search(request: SearchRequest, signal?: AbortSignal): Promise<Found> {
-    return this.#serial.run(async () => {
-      signal?.throwIfAborted();
-      this.#callOffRest?.();
-      this.#callOffRest = this.#clock.after(IDLE_MS, () => void this.close());
-      const answer = await this.#ask(request);
-      if ('found' in answer) return answer.found;
-      throw fromProblem(answer.problem);
-    });
+  search(search: SearchRequest, signal?: AbortSignal): Promise<Found> {
+    return this.#find({ search }, signal);
+  }
+
+  recall(recall: Search, signal: AbortSignal): Promise<Source[]> {
+    return this.#find({ recall }, signal);
   }
 
   /** Ends the thread after the searches asked for so far. A later search starts another. */
@@ -47,12 +45,24 @@ export class Searcher {
     });
   }
 
-  #ask(request: SearchRequest): Promise<Answer> {
+  /** A search that is aborted while it waits its turn never runs, so fast typing builds no backlog. */
+  #find<T>(question: Question, signal: AbortSignal | undefined): Promise<T> {
+    return this.#serial.run(async () => {
+      signal?.throwIfAborted();
+      this.#callOffRest?.();
+      this.#callOffRest = this.#clock.after(IDLE_MS, () => void this.close());
+      const answer = await this.#ask(question);
+      if ('found' in answer) return answer.found as T;
+      throw fromProblem(answer.problem);
+    });
+  }
+
+  #ask(question: Question): Promise<Answer> {
     const { port, ended } = (this.#thread ??= this.#start());
     return new Promise((resolve, reject) => {
       port.once('message', resolve);
       void ended.then(reject);
-      port.postMessage(request);
+      port.postMessage(question);
     });
   }
 

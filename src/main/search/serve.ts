@@ -1,22 +1,29 @@
 import { once } from 'node:events';
 import type { MessagePort } from 'node:worker_threads';
 import { type Problem, toProblem } from '../../shared/errors.ts';
-import { openStore } from '../store/store.ts';
-import { type Found, type SearchRequest, search } from './search.ts';
+import { type Store, openStore } from '../store/store.ts';
+import type { Search } from './recall/sources.ts';
+import { type SearchRequest, search } from './search.ts';
 
-export type Answer = { found: Found } | { problem: Problem };
+export type Question = { search: SearchRequest } | { recall: Search };
+export type Answer = { found: unknown } | { problem: Problem };
 
-/** Answers each request on the port, over a connection of its own, until the port closes. */
+async function find(store: Store, question: Question): Promise<unknown> {
+  if ('search' in question) return search(store, question.search);
+  const { findHits, quoteHits } = await import('./recall/sources.ts');
+  return quoteHits(await findHits(store, question.recall), question.recall);
+}
+
+/** Answers each question on the port, over a connection of its own, until the port closes. */
 export async function serveSearches({ dataFolder, port }: { dataFolder: string; port: MessagePort }): Promise<void> {
   const store = openStore(dataFolder, 'command');
-  const answer = (request: SearchRequest): Answer => {
-    try {
-      return { found: search(store, request) };
-    } catch (error) {
-      return { problem: toProblem(error) };
-    }
-  };
-  port.on('message', (request: SearchRequest) => port.postMessage(answer(request)));
+  const send = (answer: Answer): void => port.postMessage(answer);
+  port.on('message', (question: Question) => {
+    find(store, question).then(
+      (found) => send({ found }),
+      (error: unknown) => send({ problem: toProblem(error) }),
+    );
+  });
   await once(port, 'close');
   store.close();
 }

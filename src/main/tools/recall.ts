@@ -4,9 +4,9 @@ import { RECALL_TOOL, formatSources } from '../../shared/recall.ts';
 import { formatTime } from '../history/time.ts';
 import { sumTokens } from '../history/tokens.ts';
 import type { Clock } from '../runtime/clock.ts';
+import type { Searcher } from '../search/searcher.ts';
 import { reachOf, spotsIn } from '../store/recall.ts';
 import type { Store } from '../store/store.ts';
-import { runInWorker } from '../workers/run.ts';
 import type { Tool } from './tool.ts';
 
 /** One look-up takes this share of the window, within these bounds. */
@@ -15,7 +15,7 @@ const MIN_TOKENS = 200;
 const MAX_TOKENS = 4000;
 /** So many messages are ranked, and hits of so many tokens excerpted, in less time than a thread takes to start. */
 const QUICK_MESSAGES = 25_000;
-const QUICK_TOKENS = 100_000;
+const QUICK_TOKENS = 20_000;
 
 // Models fill in the fields that they do not mean with null, zero or nothing.
 const inputSchema = z.object({
@@ -25,7 +25,7 @@ const inputSchema = z.object({
 });
 
 /** Lets the model search and read the originals that a checkpoint stands for. */
-export function recallTool(store: Store, clock: Clock, dataFolder: string): Tool {
+export function recallTool(store: Store, clock: Clock, searcher: Searcher): Tool {
   return {
     name: RECALL_TOOL,
     description:
@@ -58,10 +58,10 @@ export function recallTool(store: Store, clock: Clock, dataFolder: string): Tool
       if (!query) throw new Error('Give a query to search for, or an entry to read.');
       const search = { conversation, identity, query, tokens, now: clock.now() };
       if ((store.branches.head(conversation)?.totalMessages ?? 0) <= QUICK_MESSAGES) {
-        const hits = findHits(store, search);
+        const hits = await findHits(store, search);
         if (sumTokens(hits) <= QUICK_TOKENS) return formatSources(quoteHits(hits, search));
       }
-      return formatSources(await runInWorker('recall', { ...search, dataFolder }, { signal }));
+      return formatSources(await searcher.recall(search, signal));
     },
   };
 }

@@ -4,7 +4,6 @@ import type { TaskMessage, TaskName } from './run.ts';
 
 /** Each is a function of its input and `TaskOptions`. A thread loads only the code of its own task. */
 export const TASKS = {
-  recall: async () => (await import('../search/recall/sources.ts')).findSourcesIn,
   document: async () => (await import('../files/document.ts')).readDocument,
   import: async () => (await import('../transfer/import/run.ts')).runImport,
   search: async () => (await import('../search/serve.ts')).serveSearches,

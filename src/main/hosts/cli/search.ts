@@ -23,14 +23,16 @@ export async function run({ options, operands }: Invocation): Promise<void> {
   const limit = Number(typedLimit);
   const store = openStore(findDataFolder(), 'command');
   if (conversation !== undefined) store.conversations.get(conversation);
-  const find = (query: string): Result[] =>
+  const find = async (query: string): Promise<Result[]> =>
     options.recall && conversation !== undefined
-      ? rankForRecall(store, { conversation, query, limit }).map(({ entry }) => readFoundMessage(store.sql, entry))
+      ? (await rankForRecall(store, { conversation, query, limit })).map(({ entry }) =>
+          readFoundMessage(store.sql, entry),
+        )
       : searchMessages(store, { conversation, query, limit });
 
   const typed = operands.join(' ');
   for await (const query of typed === '-' ? createInterface({ input: process.stdin, crlfDelay: Infinity }) : [typed]) {
-    const results = find(query);
+    const results = await find(query);
     if (options.json) process.stdout.write(`${JSON.stringify(results, ['conversation', 'entry', 'text'])}\n`);
     else if (results.length === 0) console.error('No message matches.');
     else process.stdout.write(results.map((result) => describe(result, query)).join(''));

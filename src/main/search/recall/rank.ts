@@ -1,6 +1,8 @@
+import { setImmediate as nextTask } from 'node:timers/promises';
 import { wordsOf } from '../../../shared/words.ts';
 import type { Entry } from '../../history/entries.ts';
 import { fullTextOf } from '../../history/items.ts';
+import { mapInSlices } from '../../runtime/pace.ts';
 import {
   type Spot,
   type Stretch,
@@ -71,15 +73,18 @@ function best<T>(items: readonly T[], count: number, scoreOf: (item: T) => numbe
     .slice(0, count);
 }
 
-/** Ranks one stretch for one query: every match by the index alone, then a shortlist by its text. */
-export function rank(
+/**
+ * Ranks one stretch for one query: every match by the index alone, then a shortlist by its text. It gives the
+ * thread back between steps, so the branch must stay as it is meanwhile, as it does in a turn.
+ */
+export async function rank(
   store: Store,
   stretch: Stretch,
   query: string,
   limit: number,
   now: number,
   weights: Weights,
-): Entry[] {
+): Promise<Entry[]> {
   const { sql, branches, entries } = store;
   const { conversation } = stretch;
   const [first] = spotsIn(sql, stretch, 1);
@@ -90,8 +95,9 @@ export function rank(
     (branches.totalAt(conversation, last.depth) - branches.totalAt(conversation, first.depth - 1)) / total;
 
   const terms = termsOf(query);
-  const found = terms.map((term) => entriesWith(sql, phrasesOf(store, term), first.id, last.id));
+  const found = await mapInSlices(terms, (term) => entriesWith(sql, phrasesOf(store, term), first.id, last.id));
   const { matched, unread } = gather(store, stretch, found);
+  await nextTask();
   const periods = periodsOf(query, [first.time, last.time], now).map((period) => locate(store, stretch, period));
   const inPeriods = periods.reduce((sum, { within }) => sum + within.last - within.first + 1, 0);
   const periodRarity = rarityOf(inPeriods, last.depth - first.depth + 1);
@@ -144,13 +150,14 @@ export function rank(
     entries.range(conversation, depth, depth).map((entry) => ({ entry, score })),
   );
   const isNamed = speakerTest(query);
-  const ranked = best(shortlist.reverse(), Math.max(COMPARED, limit), ({ entry, score }) => {
+  await nextTask();
+  const read = await mapInSlices(shortlist.reverse(), ({ entry, score }) => {
     const text = fullTextOf(entry.item);
-    return (
-      (score + weights.emphasis * emphasisIn(text.slice(0, READ_LENGTH), matches)) *
-      (isNamed(entry, text) ? 1 + weights.speaker : 1)
-    );
-  }).map(({ item: { entry }, score }) => ({ entry, score }));
+    const emphasis = weights.emphasis * emphasisIn(text.slice(0, READ_LENGTH), matches);
+    return { entry, score: (score + emphasis) * (isNamed(entry, text) ? 1 + weights.speaker : 1) };
+  });
+  await nextTask();
+  const ranked = best(read, Math.max(COMPARED, limit), ({ score }) => score).map(({ item }) => item);
   return withFeedback(ranked, terms, weights.likeness).slice(0, limit);
 }
 

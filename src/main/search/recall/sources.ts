@@ -5,7 +5,7 @@ import { fullTextOf } from '../../history/items.ts';
 import { formatTime } from '../../history/time.ts';
 import { countText } from '../../history/tokens.ts';
 import { recallFloor, spotsIn } from '../../store/recall.ts';
-import { type Store, readStore } from '../../store/store.ts';
+import type { Store } from '../../store/store.ts';
 import { type RecallQuery, rankForRecall } from '../recall.ts';
 import { type Term, occurrences, termsOf } from './terms.ts';
 
@@ -24,12 +24,12 @@ const MAX_CHARACTERS_PER_TOKEN = 10;
 export type Search = Omit<RecallQuery, 'limit'> & { tokens: number };
 
 /** The best matches, as many as the tokens can quote. The turn that asks is never among them. */
-export function findHits(store: Store, search: Search): Entry[] {
+export async function findHits(store: Store, search: Search): Promise<Entry[]> {
   const { conversation, tokens } = search;
   const { branches, entries } = store;
   const limit = Math.max(1, Math.min(MAX_HITS, Math.floor(tokens / MIN_HIT_TOKENS)));
   const asking = branches.turnStart(branches.head(conversation))?.id;
-  return rankForRecall(store, { ...search, limit })
+  return (await rankForRecall(store, { ...search, limit }))
     .filter(({ entry }) => entry !== asking)
     .map(({ entry }) => branches.get(conversation, entry))
     .flatMap(({ depth }) => entries.range(conversation, depth, depth));
@@ -38,14 +38,6 @@ export function findHits(store: Store, search: Search): Entry[] {
 export function quoteHits(hits: readonly Entry[], { query, tokens }: Search): Source[] {
   const terms = termsOf(query);
   return quoteAll(hits, tokens - countText(formatSources([])), (text) => passageStart(terms, text));
-}
-
-/** Finds and quotes, as a worker's task. */
-export function findSourcesIn(
-  { dataFolder, ...search }: Search & { dataFolder: string },
-  _options?: unknown,
-): Promise<Source[]> {
-  return readStore(dataFolder, (store) => quoteHits(findHits(store, search), search));
 }
 
 /** A message among its neighbours or, given an offset, that message alone from there on. */
