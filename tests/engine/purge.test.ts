@@ -1,6 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { inputMessage } from '../../src/main/history/items.ts';
+import { rankForRecall } from '../../src/main/search/recall.ts';
 import { Sql } from '../../src/main/store/sql.ts';
 import { openStore } from '../../src/main/store/store.ts';
 import { UNDO_LAPSE_MS } from '../../src/shared/limits.ts';
@@ -49,4 +51,49 @@ test('a deleted turn leaves no trace in Markdown', async () => {
   expect(await rig.api.reading.markdown({ conversation })).toBe(
     await rig.api.reading.markdown({ conversation: shorter }),
   );
+});
+
+test('a long text is erased from the index in slices, and leaves it as if it had never been there', async () => {
+  const rig = await startRig();
+  const kept = ['zanzibar 東京', 'ΟΔΟΣ answer'];
+  const [other, conversation] = [await rig.seed(1, () => kept), await rig.seed(1, () => kept)];
+  const { sql } = rig.store;
+  sql.db.exec('CREATE VIRTUAL TABLE temp.word USING fts5vocab (main, entry_index, instance)');
+  const readIndex = () => ({
+    words: sql.all('SELECT * FROM word'),
+    scores: sql.all(`SELECT rowid, bm25(entry_index) FROM entry_index WHERE entry_index MATCH 'zanzibar'`),
+    rows: sql.all('SELECT * FROM entry_index_docsize'),
+  });
+  const before = readIndex();
+  const pieces = [
+    'zanzibar ',
+    'quagga',
+    'ΟΔΟΣ,',
+    '東京\u0301',
+    'か\u3099',
+    '🙂',
+    'e\u0301\n',
+    '한글',
+    'ﬁ\ufeffn\ud800',
+    'x'.repeat(1500),
+  ];
+  const long = Array.from({ length: 6000 }, (_, at) => pieces[(at * at + (at >> 3)) % (at % 500 ? 9 : 10)] + at).join(
+    '',
+  );
+  const item = inputMessage('user', long);
+  const entry = rig.store.entries.add(conversation, { item, createdAt: 0 });
+
+  await rig.api.turns.delete({ conversation, entry });
+  for (const within of [undefined, conversation]) {
+    const { hits } = await rig.api.search.find({ query: 'zanzibar', conversation: within, limit: 5 });
+    expect(hits.map((hit) => hit.conversation).sort()).toEqual(within ? [within] : [other, conversation].sort());
+  }
+  expect(await rankForRecall(rig.store, { conversation, query: 'zanzibar', limit: 5 })).not.toContainEqual({ entry });
+
+  rig.clock.advance(UNDO_LAPSE_MS);
+  await expect.poll(() => sql.value('SELECT count(*) FROM conversation'), { timeout: 20_000 }).toBe(2);
+  expect(readIndex()).toEqual(before);
+  expect(sql.value('PRAGMA integrity_check')).toBe('ok');
+  await rig.quit();
+  expect(rig.disk()).not.toContain('quagga');
 });

@@ -52,7 +52,8 @@ test('a deleted turn takes its file, its searches and a title made of them, and 
   await rig.say(conversation, 'Goes');
   await rig.api.turns.delete({ conversation, entry });
   await rig.api.turns.delete({ conversation, entry: (await rig.messages(conversation)).at(-1).id });
-  expect(count(rig, 'attachment')).toBe(0);
+  rig.clock.advance(UNDO_LAPSE_MS);
+  await expect.poll(() => count(rig, 'attachment')).toBe(0);
   expect((await rig.api.conversations.get({ conversation })).title).not.toContain('plan');
 
   const fork = await rig.api.turns.fork({ conversation });

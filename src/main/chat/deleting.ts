@@ -2,6 +2,7 @@ import { PleatError } from '../../shared/errors.ts';
 import { UNDO_LAPSE_MS } from '../../shared/limits.ts';
 import type { DeletionImpact } from '../../shared/turns.ts';
 import type { Jobs } from '../compaction/jobs.ts';
+import { isMessage } from '../history/entries.ts';
 import { type EntryItem, textOf } from '../history/items.ts';
 import { type Services, publishHistory } from '../services.ts';
 import { type Deletion, applyDeletion, planDeletion, undoDeletion } from '../store/deletion.ts';
@@ -42,7 +43,7 @@ export class Deleting {
     // A running one's request holds the text, and so would its result.
     this.#jobs.cancel(conversation, new PleatError('interrupted', 'A turn was deleted'));
     const isQuotedInTitle = deletion.entries.some(
-      ({ item }) => titleFrom(textOf(JSON.parse(item) as EntryItem)) === title,
+      ({ kind, item }) => isMessage(kind) && titleFrom(textOf(JSON.parse(item) as EntryItem)) === title,
     );
     store.write(() => {
       applyDeletion(store, conversation, deletion);

@@ -74,8 +74,15 @@ export class Branches {
 
   /** The user message that began the entry's turn. */
   turnStart(place: Place | undefined): Place | undefined {
-    while (place && place.kind !== 'user') place = this.place(place.parent);
-    return place;
+    const start = this.#sql.value<number>(
+      `WITH RECURSIVE climb (id, parent, kind) AS (
+         SELECT id, parent, kind FROM entry WHERE id = ?
+         UNION ALL SELECT entry.id, entry.parent, entry.kind FROM climb CROSS JOIN entry ON entry.id = climb.parent
+           WHERE climb.kind <> 'user')
+       SELECT id FROM climb WHERE kind = 'user'`,
+      place?.id ?? null,
+    );
+    return this.place(start ?? null);
   }
 
   endOfTurnBefore(place: Place | undefined): Place | undefined {
@@ -101,11 +108,13 @@ export class Branches {
 
   /** The last entry on the branch before the next user message. */
   turnEnd(conversation: string, place: Place): Place {
-    for (;;) {
-      const next = this.at(conversation, place.depth + 1);
-      if (!next || next.kind === 'user') return place;
-      place = next;
-    }
+    const next = this.#sql.value<number>(
+      `SELECT depth FROM span CROSS JOIN entry
+         ON entry.segment = span.segment AND depth BETWEEN max(first_depth, @first) AND last_depth
+       WHERE conversation = @conversation AND last_depth >= @first AND kind = 'user' ORDER BY last_depth, depth LIMIT 1`,
+      { conversation, first: place.depth + 1 },
+    );
+    return (next === undefined ? this.head(conversation) : this.at(conversation, next - 1)) ?? place;
   }
 
   /** The entry that continues this one's segment. */

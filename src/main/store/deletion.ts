@@ -1,8 +1,9 @@
 import { parseSources } from '../../shared/recall.ts';
+import type { EntryKind } from '../history/entries.ts';
 import type { EntryItem, ToolOutput } from '../history/items.ts';
 import { fileIdsOf } from '../history/items.ts';
 import type { Place } from './branches.ts';
-import { addToIndex, removeFromIndex } from './full-text.ts';
+import { markStale } from './full-text.ts';
 import type { Store } from './store.ts';
 
 /** A deleted entry keeps its place in the tree, and its name in exports, so that importing again does not bring it back. */
@@ -10,17 +11,17 @@ const TOMBSTONE: EntryItem = { type: 'foreign', label: 'Deleted', text: '', auth
 const REDACTED = 'This result quoted a message that the user has since deleted.';
 
 type Row = Record<string, unknown>;
-type EntryRow = Row & { id: number; segment: number; depth: number; tokens: number; item: string };
+type EntryRow = Row & { id: number; kind: EntryKind; segment: number; depth: number; tokens: number; item: string };
 
-/** A turn, with every version of its reply, and all that was made from it. Its rows are whole, so they can be put back. */
+/** A turn, with every version of its reply, and all that was made from it. The rows hold all that an undo puts back. */
 export interface Deletion {
   entries: EntryRow[];
   recallResults: EntryRow[];
   pins: Row[];
   checkpoints: { id: number; state: string }[];
   /**
-   * The id of a hidden conversation, as if just deleted, to which the checkpoints and files go. They can be megabytes,
-   * so they stay in place for an undo, and are purged with it: when undo lapses, or at the launch after a crash.
+   * The id of a hidden conversation, as if just deleted, to which the checkpoints, files and indexed words go. They
+   * are slow to erase, so they are purged with it: when undo lapses, or at the launch after a crash.
    */
   holder: string;
 }
@@ -47,18 +48,27 @@ export function planDeletion(store: Store, conversation: string, start: Place): 
     )
     .filter((row) => isBelow(row) && !ids.has(row.id) && quotesIt(row));
 
-  // Each checkpoint is made from the one before, so all that follow hold the text. A fresh start holds nothing.
-  const checkpoints = sql
+  const checkpoints = checkpointsBelow(store, conversation, start, isBelow);
+  const pins = sql
+    .all<Row & { entry: number }>('SELECT * FROM pin WHERE conversation = ?', conversation)
+    .filter(({ entry }) => ids.has(entry));
+  return { entries, recallResults, checkpoints, pins, holder: crypto.randomUUID() };
+}
+
+/** Each checkpoint is made from the one before, so all that follow hold the text. A fresh start holds nothing. */
+function checkpointsBelow(
+  store: Store,
+  conversation: string,
+  start: Place,
+  isBelow = descentFrom(store, conversation, start.id),
+): Deletion['checkpoints'] {
+  return store.sql
     .all<Deletion['checkpoints'][number] & { segment: number; depth: number }>(
       `SELECT id, state, segment, depth FROM checkpoint WHERE conversation = ? AND depth >= ? AND strategy != 'fresh'`,
       conversation,
       start.depth,
     )
     .filter(isBelow);
-  const pins = sql
-    .all<Row & { entry: number }>('SELECT * FROM pin WHERE conversation = ?', conversation)
-    .filter(({ entry }) => ids.has(entry));
-  return { entries, recallResults, checkpoints, pins, holder: crypto.randomUUID() };
 }
 
 /** Tests whether a place is the entry's or descends from it. */
@@ -71,15 +81,19 @@ function descentFrom(
   return ({ segment, depth }) => depth >= (below.get(segment) ?? Infinity);
 }
 
-function turnEntries({ sql, branches }: Store, conversation: string, start: Place): EntryRow[] {
-  const places = [start];
-  for (const place of places) {
-    const child = branches.firstChild(place);
-    const children = child === undefined ? [] : branches.siblings(conversation, child);
-    places.push(...children.flatMap((id) => branches.place(id) ?? []).filter(({ kind }) => kind !== 'user'));
-  }
-  return places.flatMap(
-    ({ id }) => sql.get<EntryRow>(`SELECT * FROM entry WHERE id = ? AND status != 'deleted'`, id) ?? [],
+/** The first entry, and all that descends from it short of another message of the user's. */
+function turnEntries({ sql }: Store, conversation: string, start: Place): EntryRow[] {
+  return sql.all(
+    `WITH RECURSIVE turn (id, segment, depth) AS (
+       SELECT id, segment, depth FROM entry WHERE id = @start
+       UNION ALL SELECT entry.id, entry.segment, entry.depth FROM turn
+         CROSS JOIN entry ON entry.segment = turn.segment AND entry.depth = turn.depth + 1 WHERE kind <> 'user'
+       UNION ALL SELECT entry.id, entry.segment, entry.depth FROM turn
+         CROSS JOIN segment ON conversation = @conversation AND segment.parent = turn.id
+         CROSS JOIN entry ON entry.segment = segment.id AND entry.depth = first_depth WHERE kind <> 'user')
+     SELECT id, entry.segment, entry.depth, kind, status, tokens, bytes, identity, call_id, item
+     FROM turn CROSS JOIN entry USING (id) WHERE status <> 'deleted' ORDER BY id`,
+    { conversation, start: start.id },
   );
 }
 
@@ -91,33 +105,27 @@ export function hasDeletedUpTo({ sql }: Store, conversation: string, depth: numb
 export function applyDeletion(store: Store, conversation: string, deletion: Deletion): void {
   const { sql, branches, conversations } = store;
   store.write(() => {
-    for (const row of deletion.entries) {
-      removeFromIndex(sql, row.id, itemOf(row));
-      const messages = Number(row.total_messages) - (branches.place(row.parent as number | null)?.storedMessages ?? 0);
-      sql.run(
-        'INSERT INTO deleted_entry VALUES (?, ?, ?, ?, ?, ?)',
-        row.id,
-        conversation,
-        row.segment,
-        row.depth,
-        row.tokens,
-        messages,
-      );
-      sql.run(
-        `UPDATE entry SET kind = 'foreign', status = 'deleted', tokens = 0, bytes = 0, identity = NULL, call_id = NULL, item = ?
-         WHERE id = ?`,
-        JSON.stringify(TOMBSTONE),
-        row.id,
-      );
-    }
+    const { holder } = deletion;
+    const ids = JSON.stringify(deletion.entries.map(({ id }) => id));
+    sql.run(`INSERT INTO conversation (id, state, created_at, updated_at) VALUES (?, 'undoable', 0, 0)`, holder);
+    for (const row of deletion.entries) markStale(sql, holder, row.id, itemOf(row));
+    sql.run(
+      `INSERT INTO deleted_entry SELECT entry.id, ?, entry.segment, entry.depth, entry.tokens,
+         entry.total_messages - coalesce(above.total_messages, 0)
+       FROM json_each(?) CROSS JOIN entry ON entry.id = value LEFT JOIN entry above ON above.id = entry.parent`,
+      conversation,
+      ids,
+    );
+    sql.run(
+      `UPDATE entry SET kind = 'foreign', status = 'deleted', tokens = 0, bytes = 0, identity = NULL, call_id = NULL, item = ?
+       WHERE id IN (SELECT value FROM json_each(?))`,
+      JSON.stringify(TOMBSTONE),
+      ids,
+    );
     for (const row of deletion.recallResults) {
       sql.run('UPDATE entry SET item = ? WHERE id = ?', JSON.stringify({ ...itemOf(row), output: REDACTED }), row.id);
     }
-    sql.run(
-      `INSERT INTO conversation (id, state, created_at, updated_at) VALUES (?, 'undoable', 0, 0)`,
-      deletion.holder,
-    );
-    handOver(store, deletion.checkpoints, deletion.holder);
+    handOver(store, deletion.checkpoints, holder);
     for (const { id } of deletion.pins) sql.run('DELETE FROM pin WHERE id = ?', id);
     releaseAttachments(store, conversation, deletion);
     // Later reasoning may hold the text where nobody can read it.
@@ -154,8 +162,9 @@ export function undoDeletion(store: Store, conversation: string, deletion: Delet
   store.write(() => {
     // What was compacted meanwhile never saw the turn, and would leave it out in silence.
     const start = store.branches.place(deletion.entries[0]?.id ?? null);
-    if (start) handOver(store, planDeletion(store, conversation, start).checkpoints, deletion.holder);
+    if (start) handOver(store, checkpointsBelow(store, conversation, start), deletion.holder);
     handOver(store, deletion.checkpoints, conversation);
+    sql.run('DELETE FROM stale_text WHERE conversation = ?', deletion.holder);
     for (const row of deletion.pins) sql.insertRow('pin', row);
     for (const row of [...deletion.entries, ...deletion.recallResults]) {
       sql.run(
@@ -164,7 +173,6 @@ export function undoDeletion(store: Store, conversation: string, deletion: Delet
         row,
       );
       sql.run('DELETE FROM deleted_entry WHERE entry = ?', row.id);
-      addToIndex(sql, row.id, itemOf(row));
       store.attachments.markUsed(conversation, itemOf(row));
     }
     store.conversations.raiseRevision(conversation);

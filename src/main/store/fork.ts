@@ -5,8 +5,8 @@ import type { Place } from './branches.ts';
 import { toRecord } from './entries.ts';
 import type { Store } from './store.ts';
 
-const BATCH_MS = 10;
-const PAGE_ENTRIES = 50;
+const BATCH_MS = 5;
+const PAGE_ENTRIES = 25;
 
 type Row = Record<string, unknown>;
 /** The ids of the new entries, by those of their originals. */

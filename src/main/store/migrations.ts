@@ -256,6 +256,17 @@ export const MIGRATIONS: readonly string[] = [
     text, content = '', tokenize = "unicode61 remove_diacritics 2 categories 'L* N* M* So'"
   );
   INSERT INTO entry_index (entry_index, rank) VALUES ('secure-delete', 1);
+  -- A commit merges a number of the index's pages, so small ones keep the longest commit short.
+  INSERT INTO entry_index (entry_index, rank) VALUES ('pgsz', 1000);
+
+  -- Text that its entry has lost and the index still holds, in slices. Erasing needs it, and is slow.
+  CREATE TABLE stale_text (
+    id INTEGER PRIMARY KEY,
+    conversation TEXT NOT NULL REFERENCES conversation,
+    entry INTEGER NOT NULL,
+    text TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX stale_text_by_entry ON stale_text (conversation, entry);
   `,
 ];
 

@@ -1,10 +1,10 @@
 import type { EntryItem } from '../history/items.ts';
-import { removeFromIndex } from './full-text.ts';
+import { eraseStale, markStale } from './full-text.ts';
 import type { Sql } from './sql.ts';
 
 const BATCH_ENTRIES = 50;
-/** Erasing from the index costs by the word, and most of it falls due at the commit, where no clock can stop it. */
-const BATCH_CHARACTERS = 6000;
+const BATCH_CHARACTERS = 50_000;
+const BATCH_WORDS = 400;
 /** Tables that grow with a conversation, and how many of their rows make a batch. */
 const BATCH_ROWS = { checkpoint: 5, usage: 1000, segment: 500 };
 
@@ -16,6 +16,7 @@ export function purgeSome(sql: Sql): boolean {
     return false;
   }
   const isGone = sql.write(() => {
+    if (eraseStale(sql, conversation, BATCH_WORDS)) return false;
     const entries = sql.all<{ id: number; status: string; item: string }>(
       `SELECT entry.id, status, item FROM segment CROSS JOIN entry ON entry.segment = segment.id
        WHERE conversation = ? LIMIT ${BATCH_ENTRIES}`,
@@ -23,11 +24,11 @@ export function purgeSome(sql: Sql): boolean {
     );
     let characters = 0;
     for (const { id, status, item } of entries) {
-      if (status !== 'streaming') removeFromIndex(sql, id, JSON.parse(item) as EntryItem);
+      if (status !== 'streaming') markStale(sql, conversation, id, JSON.parse(item) as EntryItem);
       sql.run('DELETE FROM entry WHERE id = ?', id);
       if ((characters += item.length) > BATCH_CHARACTERS) return false;
     }
-    if (entries.length === BATCH_ENTRIES) return false;
+    if (entries.length > 0) return false;
     for (const [table, rows] of Object.entries(BATCH_ROWS)) {
       const batch = `SELECT id FROM ${table} WHERE conversation = ? LIMIT ${rows}`;
       if (sql.run(`DELETE FROM ${table} WHERE id IN (${batch})`, conversation) === rows) return false;

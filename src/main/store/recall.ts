@@ -73,13 +73,13 @@ export function entriesWith(sql: Sql, phrases: readonly string[], firstId: numbe
   return JSON.parse(ids ?? '[]') as number[];
 }
 
-/** Those of the entries that are in the stretch. */
+/** Those of the entries that are in the stretch. A deleted one, which has no tokens, stays in the index for a while. */
 export function spotsAmong(sql: Sql, stretch: Stretch, ids: readonly number[]): Spot[] {
   const rows = sql.value<string>(
     `SELECT json_group_array(json_array(entry.id, depth, total_messages, tokens, created_at))
      FROM json_each(@ids) CROSS JOIN entry INDEXED BY entry_place ON entry.id = value
      CROSS JOIN span ON span.segment = entry.segment
-     WHERE conversation = @conversation AND depth BETWEEN @first AND min(last_depth, @last)`,
+     WHERE conversation = @conversation AND depth BETWEEN @first AND min(last_depth, @last) AND tokens > 0`,
     { ...stretch, ids: JSON.stringify(ids) },
   );
   return (JSON.parse(rows ?? '[]') as [number, number, number, number, number][]).map(

@@ -8,11 +8,11 @@ export type FoundMessage = Omit<MessageHit, 'snippet'> & { text: string };
 /** The plus keeps SQLite from asking the index about each id in turn. Hidden conversations are few, or none. */
 const MATCH_LISTED = `SELECT rowid AS id FROM entry_index WHERE entry_index MATCH @match AND +rowid NOT IN (
     SELECT entry.id FROM conversation c CROSS JOIN segment ON conversation = c.id CROSS JOIN entry ON segment = segment.id
-    WHERE state < 'listed' OR state > 'listed')
+    WHERE state < 'listed' OR state > 'listed' UNION ALL SELECT entry FROM stale_text)
   ORDER BY bm25(entry_index), rowid DESC LIMIT @limit`;
 /** The bounds spare it the matches from before the conversation's first entry and after its last. */
 const MATCH_WITHIN = `SELECT entry.id FROM entry_index CROSS JOIN entry ON entry.id = entry_index.rowid
-  WHERE entry_index MATCH @match AND +segment IN (SELECT id FROM segment WHERE conversation = @conversation)
+  WHERE entry_index MATCH @match AND status <> 'deleted' AND +segment IN (SELECT id FROM segment WHERE conversation = @conversation)
     AND entry_index.rowid >= (SELECT min(entry.id) FROM segment CROSS JOIN entry ON segment = segment.id AND depth = 0
       WHERE conversation = @conversation AND segment.parent IS NULL)
     AND entry_index.rowid <= (SELECT max((SELECT id FROM entry WHERE segment = segment.id ORDER BY depth DESC LIMIT 1))
