@@ -85,9 +85,9 @@ export class Host {
     return { time: part ?? whole, ...(await this.ask('stall')) };
   }
 
-  /** Deletes the conversation, and times what follows once it can no longer be undone. The user types meanwhile. */
-  async purge(conversation: string) {
-    await this.api.conversations.delete({ conversation });
+  /** Deletes the conversations, and times what follows once that can no longer be undone. The user types meanwhile. */
+  async purge(...conversations: string[]) {
+    for (const conversation of conversations) await this.api.conversations.delete({ conversation });
     await delay(UNDO_LAPSE_MS - 100);
     const store = openStore(this.dataFolder, 'command');
     const sample = await this.whileTyping(async () => {

@@ -129,8 +129,7 @@ async function measure(folder: string) {
       ...[time, bareMs].map(ms),
       atMost(budget.ratio, time / bareMs, times),
       atMost(budget.peakBytes, peakBytes, mb),
-      atMost(budget.waitMs, Math.max(...waits), ms),
-      ms(Math.max(...writes)),
+      ...[waits, writes].map((each) => atMost(budget.waitMs, Math.max(...each), ms)),
     ],
   ]);
 }

@@ -1,15 +1,18 @@
 // Watches the main thread on histories of unusual shapes. See docs/performance.md.
 //
 //   npm run bench -- unusual [WORD]   only the shapes whose names hold the word
+import { randomBytes } from 'node:crypto';
 import { assistantMessage, inputMessage } from '../../src/main/history/items.ts';
 import { type Store, openStore } from '../../src/main/store/store.ts';
 import { MAX_FILE_BYTES, MAX_TEXT_LENGTH } from '../../src/shared/limits.ts';
+import { png } from '../engine/sample-files.ts';
 import { act } from './actions.ts';
 import { Host, STALL_HEADINGS, type Sample, stallCells } from './host.ts';
 import { Prose } from './prose.ts';
 import { ms, printTable } from './report.ts';
 
-const CHINESE = 6;
+/** By their places in prose.ts. */
+const [LATIN, CHINESE] = [0, 6];
 
 interface Scene {
   store: Store;
@@ -63,7 +66,7 @@ const SHAPES: Record<string, (scene: Scene) => unknown> = {
 
 function seed(dataFolder: string, shape: (scene: Scene) => unknown) {
   const store = openStore(dataFolder, 'host');
-  const prose = new Prose(2, 0);
+  const prose = new Prose(2, LATIN);
   const conversation = store.conversations.create(0, { title: 'Unusual', model: 'gpt-6.1-sol' }).id;
   store.conversations.claimTitle(conversation);
   const ask = (text = prose.question()) =>
@@ -76,23 +79,33 @@ function seed(dataFolder: string, shape: (scene: Scene) => unknown) {
 }
 
 const rows = [['History', 'Work', 'Time', ...STALL_HEADINGS]];
-for (const [name, shape] of Object.entries(SHAPES).filter(([name]) => name.includes(process.argv[2] ?? ''))) {
+const isWanted = (name: string) => name.includes(process.argv[2] ?? '');
+
+async function start(name: string, shape: (scene: Scene) => unknown) {
   const host = new Host('short');
   const conversation = seed(host.dataFolder, shape);
-  const { api } = await host.start({ contextWindow: 922_000, compaction: { auto: false } });
+  await host.start({ contextWindow: 922_000, compaction: { auto: false } });
   // Code that is loaded on first use is timed by `length`.
   for (const action of ['Open', 'Send', 'Inspector']) await act(host, action, 0);
   host.conversation = conversation;
-  const add = (work: string, sample: Sample) =>
-    rows.push([work === 'Open' ? name : '', work, ms(sample.time), ...stallCells([sample])]);
+  const add = (work: string, sample: Sample) => {
+    rows.push([name, work, ms(sample.time), ...stallCells([sample])]);
+    name = '';
+  };
   const time = async (work: string, run: () => unknown) => add(work, await host.measure(run));
+  return { host, api: host.api, conversation, add, time };
+}
+
+for (const name of Object.keys(SHAPES).filter(isWanted)) {
+  const { host, api, conversation, add, time } = await start(name, SHAPES[name]);
   const { landmarks } = await api.reading.outline({ conversation, depth: Number.MAX_SAFE_INTEGER, older: 1, newer: 0 });
   const [{ entry }] = landmarks;
-
   const sidebar = { isArchive: false, closedProjects: [], now: Date.now(), from: 0, limit: 100 };
+  let fork = '';
+
   await time('Open', () => Promise.all([host.open(), api.sidebar.page(sidebar)]));
   add('Inspect', await act(host, 'Inspector', 0));
-  await time('Fork', () => api.turns.fork({ conversation }));
+  await time('Fork', async () => (fork = await api.turns.fork({ conversation })));
   await time('Delete the last turn', async () => {
     await api.turns.impact({ conversation, entry });
     await api.turns.delete({ conversation, entry });
@@ -100,7 +113,25 @@ for (const [name, shape] of Object.entries(SHAPES).filter(([name]) => name.inclu
   await time('Undo that', () => api.turns.undoDelete({ conversation }));
   await time('Compact', () => Promise.all([host.jobEnded('done'), api.compaction.start({ conversation })]));
   add('A turn with recall', await act(host, 'A turn with recall', 0));
-  add('Delete it for good', await host.purge(conversation));
+  add('Delete it and its fork for good', await host.purge(conversation, fork));
+  await host.stop();
+}
+
+if (isWanted('Large input')) {
+  const { host, api, conversation, time } = await start('Large input', () => {});
+  for (const size of [5_000_000, MAX_FILE_BYTES]) {
+    const file = new Blob([Buffer.concat([png(), randomBytes(size)], size)]);
+    await time(`Attach ${size / 1e6} MB`, () => api.drafts.attach({ conversation, name: 'a.png', file }));
+  }
+  const prose = new Prose(4, LATIN);
+  const texts = {
+    '1,000,000 characters': prose.words(250_000).slice(0, 1e6),
+    '200,000 of Chinese': new Prose(5, CHINESE).words(150_000).slice(0, 2e5),
+  };
+  for (const [label, text] of Object.entries(texts)) {
+    host.sim.script('turn', { text: 'Noted.' });
+    await time(`Send ${label}`, () => host.say(text));
+  }
   await host.stop();
 }
 printTable(rows);
