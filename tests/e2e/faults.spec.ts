@@ -47,6 +47,10 @@ test('G2: leaving keeps the last keystroke, a reply under way and the queue, and
   await expect(
     first.page.getByText('Waiting', { exact: true }).and(first.page.locator(':not(textarea)')),
   ).toBeVisible();
+  const second = screenOf(await pleat.newWindow());
+  await expect(second.transcript).toContainText('The start');
+  await second.composer.fill('Last');
+  await expect(first.composer, 'windows share a draft').toHaveValue('Last');
   await first.composer.fill('Last words');
   const isDesktop = pleat.host === 'electron';
   const closeWindow = () =>

@@ -20,6 +20,8 @@ let timer: ReturnType<typeof setTimeout> | undefined;
 /** Shown once, and taken down when every draft is saved. */
 let warning: Notice | undefined;
 let wasRefused = false;
+/** Another window on the same conversation would otherwise write its older draft over this one. */
+const otherWindows = new BroadcastChannel('drafts');
 
 export function setDraft(conversation: string | null, text: string): void {
   if (isOpen(conversation)) useDraft.setState(text, true);
@@ -46,12 +48,20 @@ export function followDrafts(): void {
   useCurrent.subscribe(({ id }, before) => id !== before.id && load());
   onEngineEvent((event) => event.type === 'reset' && void saveDrafts());
   addEventListener('pagehide', () => void saveDrafts());
+  addEventListener('blur', () => void saveDrafts());
+  otherWindows.addEventListener('message', adopt);
   if (isDesktop) addEventListener('message', answerHost);
   addEventListener('beforeunload', (event) => {
     void saveDrafts();
     // A browser cannot wait for that save, so it goes by how the last one went.
     if (!isDesktop && unsaved.size > 0 && (wasRefused || useConnection.getState().isLost)) event.preventDefault();
   });
+}
+
+function adopt({ data: { conversation, text } }: MessageEvent<{ conversation: string | null; text: string }>): void {
+  if (!isOpen(conversation) || unsaved.has(conversation)) return;
+  useDraft.setState(text, true);
+  if (!text) useTextTokens.setState(0, true);
 }
 
 function answerHost({ source, data }: MessageEvent<SaveMessage>): void {
@@ -89,6 +99,8 @@ async function saveDrafts(): Promise<boolean> {
 }
 
 async function saveDraft(conversation: string | null, text: string): Promise<boolean> {
+  // oxlint-disable-next-line unicorn/require-post-message-target-origin -- A channel has no target origin.
+  otherWindows.postMessage({ conversation, text });
   try {
     const tokens = await engine.drafts.save({ conversation, text });
     if (isOpen(conversation) && useDraft.getState()) useTextTokens.setState(tokens, true);
