@@ -5,8 +5,11 @@ import { isFromOurPage } from './security.ts';
 
 const SAVE: SaveMessage = { type: 'pleat:save' };
 const SAVED: SavedMessage['type'] = 'pleat:saved';
-/** A page that hangs must not keep its window open. */
 const PATIENCE_MS = 5000;
+const LOSSES = { refused: 'Your draft', silent: 'What you last typed in a window that is not responding' };
+
+type Action = 'Quit' | 'Close' | 'Reload';
+type Outcome = 'saved' | keyof typeof LOSSES;
 
 let engine: Pick<Engine, 'flush'> | undefined;
 let isQuitting = false;
@@ -47,43 +50,48 @@ export function reload(window: BrowserWindow): void {
   leave('Reload', [window], () => window.webContents.reload());
 }
 
-function leave(action: 'Quit' | 'Close' | 'Reload', windows: BrowserWindow[], go: () => void): void {
+function leave(action: Action, windows: BrowserWindow[], go: () => void): void {
   Promise.all(windows.map(saveDrafts))
-    .then(async (saved) => {
-      const holder = windows[saved.indexOf(false)];
-      const losses = [...(holder ? ['Your draft'] : []), ...(action === 'Quit' ? (engine?.flush() ?? []) : [])];
-      const mayGo = losses.length === 0 || (await ask(action, losses, holder ?? windows[0]));
-      if (mayGo && (action === 'Quit' || !windows[0]?.isDestroyed())) go();
+    .then(async (outcomes) => {
+      const drafts = new Set(outcomes.flatMap((outcome) => (outcome === 'saved' ? [] : LOSSES[outcome])));
+      const losses = [...drafts, ...(action === 'Quit' ? (engine?.flush() ?? []) : [])];
+      const holder = windows.find((_, index) => outcomes[index] !== 'saved') ?? windows[0];
+      if (losses.length > 0 && !(await ask(action, losses, holder))) return;
+      for (const window of windows.filter((each, index) => outcomes[index] === 'silent' && !each.isDestroyed())) {
+        // It would hold up a plain close or reload for good. A crashed page is loaded again.
+        if (action === 'Reload') return window.webContents.forcefullyCrashRenderer();
+        window.destroy();
+      }
+      if (action === 'Quit' || !windows[0]?.isDestroyed()) go();
     })
     .catch(console.error);
 }
 
-/** Whether the page is left with nothing that the disk lacks. */
-function saveDrafts({ webContents }: BrowserWindow): Promise<boolean> {
-  if (webContents.isCrashed() || webContents.isLoadingMainFrame()) return Promise.resolve(true);
+function saveDrafts({ webContents }: BrowserWindow): Promise<Outcome> {
+  if (webContents.isCrashed() || webContents.isLoadingMainFrame()) return Promise.resolve('saved');
   const { ipc } = webContents;
   return new Promise((resolve) => {
-    const timer = setTimeout(() => finish(true), PATIENCE_MS);
+    const timer = setTimeout(() => finish(webContents.isDestroyed() ? 'saved' : 'silent'), PATIENCE_MS);
     const hear = (event: IpcMainEvent, { isSaved }: SavedMessage): void => {
-      if (isFromOurPage(event)) finish(isSaved);
+      if (isFromOurPage(event)) finish(isSaved ? 'saved' : 'refused');
     };
-    function finish(isSaved: boolean): void {
+    function finish(outcome: Outcome): void {
       clearTimeout(timer);
       ipc.off(SAVED, hear);
-      resolve(isSaved);
+      resolve(outcome);
     }
     ipc.on(SAVED, hear);
     webContents.send(SAVE.type, SAVE);
   });
 }
 
-async function ask(action: string, losses: string[], window: BrowserWindow | undefined): Promise<boolean> {
+async function ask(action: Action, losses: string[], window: BrowserWindow | undefined): Promise<boolean> {
   if (isAsking) return false;
   isAsking = true;
   const list = losses.map((loss) => `• ${loss}`).join('\n');
   // Electron shows a dialog on its own when there is no window.
   const { response } = await dialog
-    .showMessageBox(window as BrowserWindow, {
+    .showMessageBox((window?.isDestroyed() ? undefined : window) as BrowserWindow, {
       type: 'warning',
       message: `${action} and lose what is not saved?`,
       detail: `Pleat could not save:\n\n${list}\n\nIf the disk is full, make some room and Pleat saves by itself. You can also go back and copy the text.`,
