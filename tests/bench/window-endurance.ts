@@ -8,7 +8,8 @@ import { type Host, openSession } from './window-session.ts';
 /** A turn and a switch away and back each minute. The first hour loads and compiles the code. */
 const TURNS_PER_HOUR = 60;
 const FLAT = 1.1;
-const SETTLE_MS = 2000;
+/** What is announced to screen readers stays for ten seconds, so an earlier count tells only how fast the turns went. */
+const SETTLE_MS = 11_000;
 /** For some seconds after the last turn, V8 is still compiling and shrinking its heaps. */
 const IDLE = { afterMs: 20_000, forMs: 10_000, percent: 2 };
 
