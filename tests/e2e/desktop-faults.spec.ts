@@ -8,12 +8,37 @@ import { expect, test } from './fixtures.ts';
 import { ROOT, end } from './hosts/host.ts';
 import { screenOf } from './screen.ts';
 
-test('a crashed window comes back to its reply, and one that keeps crashing asks', async ({ pleat, sim }) => {
+test('a hung window can be closed, a crashed one comes back to its reply, and one that keeps crashing asks', async ({
+  pleat,
+  sim,
+}) => {
   const screen = screenOf(await pleat.start());
   const held = sim.hold('turn', { at: 'mid-stream', reply: { text: 'The start, the middle and then the very end.' } });
   await screen.send('Tell me');
   await expect(screen.transcript).toContainText('The start');
   const { app } = pleat;
+  const hanging = await pleat.newWindow();
+  await screenOf(hanging).composer.waitFor();
+  await hanging.waitForLoadState();
+  const id = await (await app.browserWindow(hanging)).evaluate((window) => window.id);
+  const question = await app.evaluate(async ({ BrowserWindow, dialog }, chosen) => {
+    const window = BrowserWindow.fromId(chosen);
+    let asked = '';
+    dialog.showMessageBox = async (_window, { detail }) => ((asked = detail), { response: 1 });
+    await new Promise((resolve) => {
+      window.webContents.once('console-message', resolve);
+      void window.webContents.executeJavaScript('console.log("hanging"); for (;;);');
+    });
+    // Its patience runs out at once.
+    const { setTimeout } = globalThis;
+    globalThis.setTimeout = (work) => setTimeout(work);
+    window.close();
+    globalThis.setTimeout = setTimeout;
+    await new Promise((resolve) => window.once('closed', resolve));
+    return asked;
+  }, id);
+  expect(question).toContain('a window that is not responding');
+
   // Playwright gives up a page that has crashed, so the window is read from the main process.
   const read = (script: string) =>
     app.evaluate(

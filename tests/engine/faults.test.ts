@@ -146,6 +146,19 @@ test.each([
   },
 );
 
+test('G2: before quitting, a reply under way is written, or named if the disk refuses it', async () => {
+  const rig = await startRig();
+  const conversation = await rig.create();
+  rig.sim.hold('turn', { at: 'mid-stream', reply: { text: ANSWER } });
+  await rig.api.chat.send({ conversation, text: 'Tell me' });
+  // The windows hear of text before its timed save is due.
+  await rig.next('text');
+  const makeRoom = fillDisk(rig.dataFolder);
+  expect(rig.flush()).toEqual(['A reply in “Tell me”']);
+  makeRoom();
+  expect(rig.flush()).toEqual([]);
+});
+
 test('G2: on a full disk, a compaction fails with the reason and changes nothing', async () => {
   const rig = await startRig();
   const conversation = await rig.seed(2);

@@ -85,6 +85,10 @@ export class Rig {
     })();
   }
 
+  flush() {
+    return this.#engine!.flush();
+  }
+
   async quit() {
     await this.#engine?.close();
     this.#engine = undefined;

@@ -71,15 +71,19 @@ function saveDrafts({ webContents }: BrowserWindow): Promise<Outcome> {
   if (webContents.isCrashed() || webContents.isLoadingMainFrame()) return Promise.resolve('saved');
   const { ipc } = webContents;
   return new Promise((resolve) => {
-    const timer = setTimeout(() => finish(webContents.isDestroyed() ? 'saved' : 'silent'), PATIENCE_MS);
+    const timer = setTimeout(() => finish('silent'), PATIENCE_MS);
     const hear = (event: IpcMainEvent, { isSaved }: SavedMessage): void => {
       if (isFromOurPage(event)) finish(isSaved ? 'saved' : 'refused');
     };
+    // Logging out ends the page's process too, and then there is nobody left to wait for.
+    const giveUp = (): void => finish('saved');
     function finish(outcome: Outcome): void {
       clearTimeout(timer);
+      webContents.off('render-process-gone', giveUp).off('destroyed', giveUp);
       ipc.off(SAVED, hear);
       resolve(outcome);
     }
+    webContents.on('render-process-gone', giveUp).on('destroyed', giveUp);
     ipc.on(SAVED, hear);
     webContents.send(SAVE.type, SAVE);
   });
