@@ -154,7 +154,7 @@ test('G2: before quitting, a reply under way is written, or named if the disk re
   // The windows hear of text before its timed save is due.
   await rig.next('text');
   const makeRoom = fillDisk(rig.dataFolder);
-  expect(rig.flush()).toEqual(['A reply in “Tell me”']);
+  expect(rig.flush()).toEqual(['A reply in “Test”']);
   makeRoom();
   expect(rig.flush()).toEqual([]);
 });
