@@ -15,8 +15,6 @@ const GAP_MS = 3;
 /** More than a batch can write. */
 const BACKLOG_BYTES = MB;
 const BACKLOG_STEPS = 200;
-/** Often enough that the app, which empties a long log when it commits, finds little left to do. */
-const BATCHES_PER_SYNC = 4;
 /** Whatever is left after this is hidden, and goes when the app is next open. */
 const PURGE_MS = 1000;
 
@@ -39,7 +37,6 @@ export class Writer {
   readonly #steps: Step[] = [];
   /** A hidden conversation that uses each attachment until a real one does, so that none is purged or left behind. */
   #holder: string | undefined;
-  #batches = 0;
   #resumeAt = 0;
 
   constructor(store: Store, reporter: Reporter, signal: AbortSignal) {
@@ -128,6 +125,7 @@ export class Writer {
       for (const step of steps.splice(0, done)) step.finish?.();
     });
     this.#resumeAt = performance.now() + GAP_MS;
-    if (++this.#batches % BATCHES_PER_SYNC === 0) this.#store.sql.syncLog();
+    // The app's next commit would otherwise have to sync this batch with its own.
+    this.#store.sql.syncLog();
   }
 }
