@@ -178,4 +178,5 @@ function settleLeftovers(services: Services, dataFolder: string): void {
   settleInterrupted(services);
   discardAbandoned(services.store, dataFolder);
   services.store.conversations.lapseDeleted();
+  services.store.attachments.abandon();
 }

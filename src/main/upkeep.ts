@@ -1,6 +1,6 @@
 import { UNDO_LAPSE_MS } from '../shared/limits.ts';
 import type { Services } from './services.ts';
-import { purgeSome } from './store/purge.ts';
+import { isPurgeOwed, purgeSome } from './store/purge.ts';
 
 const WATCH_MS = 1000;
 /** How long quitting may spend on what was deleted a moment before. */
@@ -21,7 +21,7 @@ export class Upkeep {
     this.#watch = setInterval(() => {
       try {
         settings.read();
-        if (store.sql.isLogOwed) this.purge();
+        if (isPurgeOwed(store.sql)) this.purge();
         const version = store.dataVersion();
         if (version !== seen) events.publish({ type: 'reset' });
         seen = version;
@@ -64,10 +64,10 @@ export class Upkeep {
     for (const callOff of this.#lapses.values()) callOff();
     clearInterval(this.#watch);
     clearImmediate(this.#nextBatch);
-    if (this.#lapses.size === 0) return;
     const { conversations, sql } = this.#services.store;
     const deadline = performance.now() + LAST_PURGE_MS;
     try {
+      if (this.#lapses.size === 0 && !isPurgeOwed(sql)) return;
       conversations.lapseDeleted();
       while (purgeSome(sql) && performance.now() < deadline);
     } catch {

@@ -3,10 +3,12 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { inputMessage } from '../../src/main/history/items.ts';
 import { rankForRecall } from '../../src/main/search/recall.ts';
+import { purgeSome } from '../../src/main/store/purge.ts';
 import { Sql } from '../../src/main/store/sql.ts';
 import { openStore } from '../../src/main/store/store.ts';
 import { UNDO_LAPSE_MS } from '../../src/shared/limits.ts';
 import { startRig } from './rig.ts';
+import { png } from './sample-files.ts';
 
 test('a purge does not wait for a long reader, and clears the log once that has gone', async () => {
   const rig = await startRig();
@@ -96,4 +98,30 @@ test('a long text is erased from the index in slices, and leaves it as if it had
   expect(sql.value('PRAGMA integrity_check')).toBe('ok');
   await rig.quit();
   expect(rig.disk()).not.toContain('quagga');
+});
+
+test('a large file is stored in parts, which go when it is removed, refused or cut off by a crash', async () => {
+  const rig = await startRig();
+  const photo = (word: string) => Buffer.concat([png(), Buffer.alloc(2_500_000, word)]);
+  const attach = (word: string) =>
+    rig.api.drafts.attach({ conversation: null, name: 'a.png', file: new Blob([photo(word)]) });
+  const parts = () => rig.store.sql.value('SELECT count(*) FROM attachment_part');
+
+  // One that comes back while it is being erased is whole again.
+  await rig.api.drafts.detach({ key: (await attach('kept ')).key });
+  purgeSome(rig.store.sql);
+  const { id } = await attach('kept ');
+  await expect(attach('kept ')).rejects.toThrow('already');
+
+  await rig.api.drafts.detach({ key: (await attach('removed ')).key });
+  const refused = rig.api.drafts.attach({ conversation: 'none', name: 'a.png', file: new Blob([photo('refused ')]) });
+  await expect(refused).rejects.toMatchObject({ data: { code: 'not-found' } });
+  await expect.poll(parts, { timeout: 4000 }).toBe(3);
+
+  await rig.store.attachments.writeAhead(new Map([['cut', photo('crashed ')]]), () => {});
+  await rig.restart();
+  await expect.poll(parts).toBe(3);
+  expect(rig.store.attachments.read(id).equals(photo('kept '))).toBe(true);
+  await rig.quit();
+  expect(rig.disk()).not.toMatch(/(removed|refused|crashed) \1/);
 });

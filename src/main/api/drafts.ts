@@ -1,4 +1,4 @@
-import { refuseFile } from '../../shared/attachments.ts';
+import { type DraftFile, refuseFile } from '../../shared/attachments.ts';
 import { PleatError } from '../../shared/errors.ts';
 import { requireRoom } from '../chat/room.ts';
 import { readFile } from '../files/read.ts';
@@ -20,7 +20,7 @@ export function draftRoutes(parts: Parts): EngineRouter['drafts'] {
     })),
     attach: routes.attach.handler(async ({ input: { conversation, options, ...upload } }) => {
       const { part, contents, tokens, warning } = await readFile(upload);
-      return store.write(() => {
+      const add = (): DraftFile => {
         const others = store.draftFiles.list(conversation);
         const twin = others.find(({ id }) => id === part.id);
         if (twin) throw refuseFile(part.name, `It is in this message already, as “${twin.name}”.`);
@@ -28,7 +28,8 @@ export function draftRoutes(parts: Parts): EngineRouter['drafts'] {
         requireRoom(parts, chosen, [...others, { name: part.name, tokens }]);
         for (const [id, bytes] of contents) store.attachments.put(bytes, clock.now(), id);
         return store.draftFiles.add(conversation, part, tokens, warning);
-      });
+      };
+      return store.attachments.writeAhead(contents, () => store.write(add));
     }),
     detach: routes.detach.handler(({ input }) => store.draftFiles.remove(input.key)),
   };

@@ -1,8 +1,9 @@
+import { setImmediate as nextTask } from 'node:timers/promises';
 import { checkFileSize, isImage, refuseFile } from '../../shared/attachments.ts';
 import { READING_LIMITS } from '../../shared/limits.ts';
 import type { AttachmentPart } from '../history/items.ts';
 import { IMAGE_TOKENS } from '../history/tokens.ts';
-import { idOf } from '../store/attachments.ts';
+import { findId } from '../store/attachments.ts';
 import { OverLimit, runInWorker } from '../workers/run.ts';
 import { mimeOf } from './mime.ts';
 
@@ -27,8 +28,10 @@ export async function readFile(upload: Upload, limits = READING_LIMITS): Promise
   checkFileSize(name, upload.file.size);
   const contents = new Map<string, Uint8Array>();
   const keep = async (blob: Blob): Promise<{ id: string; bytes: Uint8Array }> => {
+    // Receiving the file has copied it several times already.
+    await nextTask();
     const bytes = new Uint8Array(await blob.arrayBuffer());
-    const id = idOf(bytes);
+    const id = await findId(bytes);
     contents.set(id, bytes);
     return { id, bytes };
   };

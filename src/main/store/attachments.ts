@@ -12,7 +12,17 @@ import {
 import { mapInSlices } from '../runtime/pace.ts';
 import type { Sql } from './sql.ts';
 
+const PART_BYTES = 1_000_000;
+
 export const idOf = (bytes: Uint8Array): string => hash('sha256', bytes);
+
+/** The same, worked out off the main thread. */
+export async function findId(bytes: Uint8Array<ArrayBuffer>): Promise<string> {
+  return Buffer.from(await crypto.subtle.digest('SHA-256', bytes)).toString('hex');
+}
+
+const startsOf = ({ length }: Uint8Array): number[] =>
+  Array.from({ length: Math.ceil(length / PART_BYTES) }, (_, index) => index * PART_BYTES);
 
 /** Files, each stored once under the hash of its bytes. Entries and checkpoints hold only references. */
 export class Attachments {
@@ -24,14 +34,44 @@ export class Attachments {
 
   /** Returns its id. It is kept while a conversation uses it. */
   put(bytes: Uint8Array, now: number, id = idOf(bytes)): string {
-    if (!this.#has(id)) {
-      this.#sql.run('INSERT OR IGNORE INTO attachment (id, created_at, bytes) VALUES (?, ?, ?)', id, now, bytes);
-    }
+    if (this.#has(id)) return id;
+    this.#sql.write(() => {
+      for (const start of startsOf(bytes)) this.#putPart(id, bytes, start);
+      this.#sql.run('INSERT OR IGNORE INTO attachment VALUES (?, ?, ?)', id, now, bytes.length);
+      this.#sql.run('DELETE FROM loose_attachment WHERE id = ?', id);
+    });
     return id;
   }
 
+  /** Writes the files' parts in slices, which leaves `put` little to do. What `use` does not put is purged. */
+  async writeAhead<T>(files: Map<string, Uint8Array>, use: () => T): Promise<T> {
+    const parts = [...files].flatMap(([id, bytes]) => startsOf(bytes).map((start) => ({ id, bytes, start })));
+    try {
+      await mapInSlices(parts, ({ id, bytes, start }) =>
+        this.#sql.write(() => {
+          if (this.#has(id)) return;
+          this.#sql.run('REPLACE INTO loose_attachment VALUES (?, 1)', id);
+          this.#putPart(id, bytes, start);
+        }),
+      );
+      return use();
+    } catch (error) {
+      for (const id of files.keys()) this.abandon(id);
+      throw error;
+    }
+  }
+
+  /** Hands a file that was arriving to `purgeSome`, or at a launch, all. */
+  abandon(id?: string): void {
+    this.#sql.run('UPDATE loose_attachment SET is_arriving = 0 WHERE id = coalesce(?, id)', id ?? null);
+  }
+
   read(id: string | null): Buffer | undefined {
-    return this.#sql.value('SELECT bytes FROM attachment WHERE id = ?', id);
+    const parts = this.#sql.all<{ bytes: Buffer | null }>(
+      'SELECT bytes FROM attachment LEFT JOIN attachment_part ON attachment = id WHERE id = ? ORDER BY start',
+      id,
+    );
+    return parts.length > 0 ? Buffer.concat(parts.flatMap(({ bytes }) => bytes ?? [])) : undefined;
   }
 
   markUsed(conversation: string, item: Item): void {
@@ -79,6 +119,16 @@ export class Attachments {
       },
       detail: 'auto',
     };
+  }
+
+  #putPart(id: string, bytes: Uint8Array, start: number): void {
+    if (!this.#sql.value('SELECT 1 FROM attachment_part WHERE attachment = ? AND start = ?', id, start))
+      this.#sql.run(
+        'INSERT INTO attachment_part VALUES (?, ?, ?)',
+        id,
+        start,
+        bytes.subarray(start, start + PART_BYTES),
+      );
   }
 
   #has(id: string | null): boolean {

@@ -49,7 +49,7 @@ export class Exporting {
 
   attachments(conversation: string): { id: string; size: number }[] {
     return this.#sql.all(
-      `SELECT id, length(bytes) AS size FROM attachment_use JOIN attachment ON id = attachment
+      `SELECT id, size FROM attachment_use JOIN attachment ON id = attachment
        WHERE conversation = ? ORDER BY id`,
       conversation,
     );

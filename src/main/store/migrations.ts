@@ -109,7 +109,17 @@ export const MIGRATIONS: readonly string[] = [
   ) STRICT;
   CREATE INDEX deleted_entry_by_depth ON deleted_entry (conversation, depth);
 
-  CREATE TABLE attachment (id TEXT PRIMARY KEY, created_at INTEGER NOT NULL, bytes BLOB NOT NULL) STRICT;
+  CREATE TABLE attachment (id TEXT PRIMARY KEY, created_at INTEGER NOT NULL, size INTEGER NOT NULL) STRICT;
+  -- A file is written and erased a part at a time. Its parts come before its row, and go after it.
+  CREATE TABLE attachment_part (
+    attachment TEXT NOT NULL,
+    start INTEGER NOT NULL,
+    bytes BLOB NOT NULL,
+    UNIQUE (attachment, start)
+  ) STRICT;
+  -- The files that have parts and no row.
+  CREATE TABLE loose_attachment (id TEXT PRIMARY KEY, is_arriving INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+  CREATE TRIGGER loosen AFTER DELETE ON attachment BEGIN INSERT INTO loose_attachment VALUES (old.id, 0); END;
   CREATE TABLE attachment_use (
     attachment TEXT NOT NULL REFERENCES attachment,
     conversation TEXT NOT NULL REFERENCES conversation ON DELETE CASCADE,

@@ -8,8 +8,26 @@ const BATCH_WORDS = 400;
 /** Tables that grow with a conversation, and how many of their rows make a batch. */
 const BATCH_ROWS = { checkpoint: 5, usage: 1000, segment: 500 };
 
+const LOOSE = 'SELECT id FROM loose_attachment WHERE NOT is_arriving LIMIT 1';
+
+/** Whether there is work that no lapse of an undo announces. */
+export function isPurgeOwed(sql: Sql): boolean {
+  return sql.isLogOwed || !!sql.value(LOOSE);
+}
+
+function erasePart(sql: Sql): void {
+  const part = `SELECT rowid FROM attachment_part WHERE attachment = (${LOOSE}) LIMIT 1`;
+  if (!sql.run(`DELETE FROM attachment_part WHERE rowid = (${part})`))
+    sql.run(`DELETE FROM loose_attachment WHERE id = (${LOOSE})`);
+  sql.isLogOwed = true;
+}
+
 /** Removes a batch of what was deleted, small enough not to stall anything. Returns whether there may be more. */
 export function purgeSome(sql: Sql): boolean {
+  if (sql.value(LOOSE)) {
+    sql.write(() => erasePart(sql));
+    return true;
+  }
   const conversation = sql.value<string>(`SELECT id FROM conversation WHERE state = 'deleted' LIMIT 1`);
   if (conversation === undefined) {
     if (sql.isLogOwed) sql.clearLog();

@@ -9,7 +9,7 @@ export class Sql {
   readonly db: Database;
   /** While it is set, every write fails with it. */
   refusal: PleatError | null = null;
-  /** Whether `clearLog` was put off, and must be called again. */
+  /** Whether `clearLog` is due, or was put off. */
   isLogOwed = false;
   readonly #statements = new Map<string, Statement>();
   readonly #transaction: (work: () => unknown) => unknown;
