@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { createORPCClient } from '@orpc/client';
 import { RPCLink } from '@orpc/client/websocket';
+import { WebSocket } from 'ws';
 import { isolatedEnvironment } from '../../build/isolation.ts';
 import { countText } from '../../src/main/history/tokens.ts';
 import { openStore } from '../../src/main/store/store.ts';
@@ -21,6 +22,7 @@ import { atMost, ms, timed } from './report.ts';
 
 const STALL_MS = 50;
 const TYPING_MS = 250;
+const FRAME_BYTES = 128 * 1024;
 
 /** All in milliseconds: how long it took, the main thread's longest stall, and the CPU time of its longest turn. */
 export interface Sample {
@@ -34,6 +36,16 @@ export const stallCells = (samples: Sample[]) => [
   atMost(STALL_MS, Math.max(...samples.map(({ wall }) => wall)), ms),
   ms(Math.max(...samples.map(({ cpu }) => cpu))),
 ];
+
+/** Sends a file in frames, as a browser does. Node's own socket sends one, which the host must unmask in one task. */
+class FramingSocket extends WebSocket {
+  override send(data) {
+    if (typeof data === 'string') return super.send(data);
+    const bytes = new Uint8Array(data);
+    for (let at = 0; at < bytes.length; at += FRAME_BYTES)
+      super.send(bytes.subarray(at, at + FRAME_BYTES), { fin: at + FRAME_BYTES >= bytes.length });
+  }
+}
 
 export class Host {
   readonly dataFolder: string;
@@ -55,7 +67,7 @@ export class Host {
     const execArgv = ['--expose-gc', '--import', import.meta.resolve('./probe.js')];
     this.#child = fork(LAUNCHER, ['web'], { env, execArgv, silent: true }) as ChildProcessWithoutNullStreams;
     const { host, search } = new URL(await printedUrl(this.#child));
-    const websocket = new WebSocket(`ws://${host}${RPC_PATH}${search}`);
+    const websocket = new FramingSocket(`ws://${host}${RPC_PATH}${search}`);
     await once(websocket, 'open');
     this.api = createORPCClient(new RPCLink({ websocket }));
     const events = await this.api.events();
@@ -111,14 +123,19 @@ export class Host {
     }
   }
 
+  /** Gives the conversation as the turn left it. */
+  async turnEnded(start: () => unknown) {
+    const [[{ conversation }]] = await Promise.all([once(this.#events, 'reply-ended'), start()]);
+    return conversation;
+  }
+
   /** Holds a whole turn. `time` is given the part from the call until the server has read the request. */
   async say(text: string, replacing?: number, time = (part: () => unknown) => part()) {
     const { api, sim, conversation } = this;
-    const ending = once(this.#events, 'reply-ended').then(([{ conversation: after }]) => {
-      if (after.failure) throw new Error(after.failure.message);
-    });
-    await time(() => Promise.all([sim.next('turn'), api.chat.send({ conversation, text, replacing })]));
-    await ending;
+    const { failure } = await this.turnEnded(() =>
+      time(() => Promise.all([sim.next('turn'), api.chat.send({ conversation, text, replacing })])),
+    );
+    if (failure) throw new Error(failure.message);
     sim.requests.length = 0;
   }
 

@@ -81,6 +81,14 @@ function seed(dataFolder: string, shape: (scene: Scene) => unknown) {
 const rows = [['History', 'Work', 'Time', ...STALL_HEADINGS]];
 const isWanted = (name: string) => name.includes(process.argv[2] ?? '');
 
+function reporting(host: Host, name: string) {
+  const add = (work: string, sample: Sample) => {
+    rows.push([name, work, ms(sample.time), ...stallCells([sample])]);
+    name = '';
+  };
+  return { add, time: async (work: string, run: () => unknown) => add(work, await host.measure(run)) };
+}
+
 async function start(name: string, shape: (scene: Scene) => unknown) {
   const host = new Host('short');
   const conversation = seed(host.dataFolder, shape);
@@ -88,12 +96,7 @@ async function start(name: string, shape: (scene: Scene) => unknown) {
   // Code that is loaded on first use is timed by `length`.
   for (const action of ['Open', 'Send', 'Inspector']) await act(host, action, 0);
   host.conversation = conversation;
-  const add = (work: string, sample: Sample) => {
-    rows.push([name, work, ms(sample.time), ...stallCells([sample])]);
-    name = '';
-  };
-  const time = async (work: string, run: () => unknown) => add(work, await host.measure(run));
-  return { host, api: host.api, conversation, add, time };
+  return { host, api: host.api, conversation, ...reporting(host, name) };
 }
 
 for (const name of Object.keys(SHAPES).filter(isWanted)) {
@@ -132,6 +135,20 @@ if (isWanted('Large input')) {
     host.sim.script('turn', { text: 'Noted.' });
     await time(`Send ${label}`, () => host.say(text));
   }
+  await host.stop();
+}
+if (isWanted('Never compacted')) {
+  const host = new Host('long');
+  const store = openStore(host.dataFolder, 'host');
+  store.sql.run('DELETE FROM checkpoint');
+  store.close();
+  const { api, conversation } = await host.start();
+  const { add, time } = reporting(host, 'Never compacted, 200,000 messages');
+  add('Open', await act(host, 'Open', 0));
+  add('Inspect', await act(host, 'Inspector', 0));
+  await time('Send, up to the estimate', () => host.turnEnded(() => api.chat.send({ conversation, text: 'Go on.' })));
+  await time('Continue now', () => host.turnEnded(() => api.chat.choose({ conversation, choice: 'skip' })));
+  add('A turn with recall', await act(host, 'A turn with recall', 0));
   await host.stop();
 }
 printTable(rows);
