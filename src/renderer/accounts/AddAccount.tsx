@@ -36,7 +36,10 @@ export function AddAccount({ renewed, onDone, onCancel }: Props): ReactNode {
       <ChatGptLogin onChoose={setMethod} />
       <p className="add-account-or">or</p>
       <KeyForm onDone={onDone} onCancel={onCancel} />
-      <details className="other-ways">
+      <details
+        className="other-ways"
+        onToggle={({ currentTarget }) => currentTarget.scrollIntoView({ block: 'nearest' })}
+      >
         <summary>
           Other ways
           <ChevronRight size={13} />
