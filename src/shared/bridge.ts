@@ -49,6 +49,7 @@ export interface SaveMessage {
 export interface SavedMessage {
   type: 'pleat:saved';
   isSaved: boolean;
+  hasUnsentEdit: boolean;
 }
 
 /** Desktop only: the name on `window` of what the preload offers. */

@@ -108,3 +108,30 @@ test('G2: leaving keeps the last keystroke, a reply under way and the queue, and
     expect(pleat.output).toContain('stopped without saving');
   }
 });
+
+test('leaving asks about an edit that was changed and not resent', async ({ pleat }) => {
+  const { page, say, composer, transcript } = screenOf(await pleat.start());
+  const editor = transcript.getByRole('textbox');
+  await say('Apples');
+  await composer.press('ArrowUp');
+  await editor.fill('Plums');
+  if (pleat.host === 'electron') {
+    await pleat.app.evaluate(({ dialog }) => {
+      dialog.showMessageBox = async (_window, { detail }) => (console.error(`Asked: ${detail}.`), { response: 0 });
+    });
+    await pleat.command('reload');
+    await expect.poll(() => pleat.output).toContain('Asked: • An edit that you have not resent.');
+  } else {
+    const [question] = await Promise.all([
+      page.waitForEvent('dialog'),
+      page.evaluate('setTimeout(() => location.reload())'),
+    ]);
+    await question.dismiss();
+  }
+  await expect(editor).toHaveValue('Plums');
+
+  await editor.fill('Apples');
+  await (pleat.host === 'electron' ? pleat.command('reload') : page.reload());
+  await expect(editor).toBeHidden();
+  await expect(transcript).toContainText('You said: Apples');
+});

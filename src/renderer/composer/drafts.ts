@@ -1,7 +1,6 @@
 import { create } from 'zustand';
-import type { SaveMessage, SavedMessage } from '../../shared/bridge.ts';
 import { useCurrent } from '../conversations/current.ts';
-import { engine, isDesktop, onEngineEvent, problemOf, useConnection } from '../engine.ts';
+import { engine, onEngineEvent, problemOf, useConnection } from '../engine.ts';
 import { type Notice, dismissNotice, report, show } from '../ui/notices.ts';
 import { focusComposerEnd } from './focus.ts';
 
@@ -50,23 +49,17 @@ export function followDrafts(): void {
   addEventListener('pagehide', () => void saveDrafts());
   addEventListener('blur', () => void saveDrafts());
   otherWindows.addEventListener('message', adopt);
-  if (isDesktop) addEventListener('message', answerHost);
-  addEventListener('beforeunload', (event) => {
-    void saveDrafts();
-    // A browser cannot wait for that save, so it goes by how the last one went.
-    if (!isDesktop && unsaved.size > 0 && (wasRefused || useConnection.getState().isLost)) event.preventDefault();
-  });
+}
+
+/** As far as is known without waiting for the next save. */
+export function isDraftAtRisk(): boolean {
+  return unsaved.size > 0 && (wasRefused || useConnection.getState().isLost);
 }
 
 function adopt({ data: { conversation, text } }: MessageEvent<{ conversation: string | null; text: string }>): void {
   if (!isOpen(conversation) || unsaved.has(conversation)) return;
   useDraft.setState(text, true);
   if (!text) useTextTokens.setState(0, true);
-}
-
-function answerHost({ source, data }: MessageEvent<SaveMessage>): void {
-  if (source !== window || data.type !== 'pleat:save') return;
-  void saveDrafts().then((isSaved) => window.postMessage({ type: 'pleat:saved', isSaved } satisfies SavedMessage, '*'));
 }
 
 export function isOpen(conversation: string | null): boolean {
@@ -85,7 +78,7 @@ function load(): void {
 }
 
 /** Whether the engine took them all. */
-async function saveDrafts(): Promise<boolean> {
+export async function saveDrafts(): Promise<boolean> {
   clearTimeout(timer);
   timer = undefined;
   if (useConnection.getState().isLost) return unsaved.size === 0;

@@ -1,5 +1,4 @@
 import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from 'react';
-import { create } from 'zustand';
 import type { EntryRow } from '../../shared/transcript.ts';
 import { composerInput, focusComposer } from '../composer/focus.ts';
 import { isSendKey, useIsSpellChecked } from '../composer/preferences.ts';
@@ -7,31 +6,22 @@ import { engine } from '../engine.ts';
 import { Button } from '../ui/Button.tsx';
 import { isKey } from '../ui/keys.ts';
 import { report } from '../ui/notices.ts';
+import { editKey, useEdits } from './edits.ts';
 
-/** Edits under way. They outlive their rows, which leave the document when scrolled far away. */
-const useEdits = create<Record<string, string | undefined>>(() => ({}));
 /** An editor takes the focus when it is opened, and not when it scrolls back into the document. */
 let justOpened: string | null = null;
 /** The edit that was begun from the composer, to which the focus then returns. */
 let fromComposer: string | null = null;
 
-function editKey(conversation: string, entry: number): string {
-  return `${conversation}/${entry}`;
-}
-
 export function startEditing(conversation: string, { id, text }: EntryRow): void {
   justOpened = editKey(conversation, id);
   fromComposer = document.activeElement === composerInput.current ? justOpened : null;
-  useEdits.setState({ [justOpened]: text });
-}
-
-export function useIsEditing(conversation: string, entry: number): boolean {
-  return useEdits((edits) => edits[editKey(conversation, entry)] !== undefined);
+  useEdits.setState({ [justOpened]: { original: text, text } });
 }
 
 export function Editor({ conversation, entry }: { conversation: string; entry: number }): ReactNode {
   const key = editKey(conversation, entry);
-  const text = useEdits((edits) => edits[key] ?? '');
+  const { original = '', text = '' } = useEdits((edits) => edits[key]) ?? {};
   const [isSending, setIsSending] = useState(false);
   const input = useRef<HTMLTextAreaElement>(null);
   const isSpellChecked = useIsSpellChecked();
@@ -75,7 +65,7 @@ export function Editor({ conversation, entry }: { conversation: string; entry: n
         dir="auto"
         spellCheck={isSpellChecked}
         value={text}
-        onChange={({ target }) => useEdits.setState({ [key]: target.value })}
+        onChange={({ target }) => useEdits.setState({ [key]: { original, text: target.value } })}
         onKeyDown={onKeyDown}
       />
       <div className="transcript-buttons">

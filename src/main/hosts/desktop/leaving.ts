@@ -6,10 +6,13 @@ import { isFromOurPage } from './security.ts';
 const SAVE: SaveMessage = { type: 'pleat:save' };
 const SAVED: SavedMessage['type'] = 'pleat:saved';
 const PATIENCE_MS = 5000;
-const LOSSES = { refused: 'Your draft', silent: 'What you last typed in a window that is not responding' };
+const DRAFT = 'Your draft';
+const EDIT = 'An edit that you have not resent';
+const SILENT = 'What you last typed in a window that is not responding';
+const DISK_ADVICE =
+  'If the disk is full, make some room and Pleat saves by itself. You can also go back and copy the text.';
 
 type Action = 'Quit' | 'Close' | 'Reload';
-type Outcome = 'saved' | keyof typeof LOSSES;
 
 let engine: Pick<Engine, 'flush'> | undefined;
 let isQuitting = false;
@@ -52,12 +55,11 @@ export function reload(window: BrowserWindow): void {
 
 function leave(action: Action, windows: BrowserWindow[], go: () => void): void {
   Promise.all(windows.map(saveDrafts))
-    .then(async (outcomes) => {
-      const drafts = new Set(outcomes.flatMap((outcome) => (outcome === 'saved' ? [] : LOSSES[outcome])));
-      const losses = [...drafts, ...(action === 'Quit' ? (engine?.flush() ?? []) : [])];
-      const holder = windows.find((_, index) => outcomes[index] !== 'saved') ?? windows[0];
+    .then(async (inWindows) => {
+      const losses = [...new Set(inWindows.flat()), ...(action === 'Quit' ? (engine?.flush() ?? []) : [])];
+      const holder = windows.find((_, index) => inWindows[index]?.length) ?? windows[0];
       if (losses.length > 0 && !(await ask(action, losses, holder))) return;
-      for (const window of windows.filter((each, index) => outcomes[index] === 'silent' && !each.isDestroyed())) {
+      for (const window of windows.filter((each, index) => inWindows[index]?.includes(SILENT) && !each.isDestroyed())) {
         // It would hold up a plain close or reload for good. A crashed page is loaded again.
         if (action === 'Reload') return window.webContents.forcefullyCrashRenderer();
         window.destroy();
@@ -67,21 +69,22 @@ function leave(action: Action, windows: BrowserWindow[], go: () => void): void {
     .catch(console.error);
 }
 
-function saveDrafts({ webContents }: BrowserWindow): Promise<Outcome> {
-  if (webContents.isCrashed() || webContents.isLoadingMainFrame()) return Promise.resolve('saved');
+/** Returns what the window would still lose. */
+function saveDrafts({ webContents }: BrowserWindow): Promise<string[]> {
+  if (webContents.isCrashed() || webContents.isLoadingMainFrame()) return Promise.resolve([]);
   const { ipc } = webContents;
   return new Promise((resolve) => {
-    const timer = setTimeout(() => finish('silent'), PATIENCE_MS);
-    const hear = (event: IpcMainEvent, { isSaved }: SavedMessage): void => {
-      if (isFromOurPage(event)) finish(isSaved ? 'saved' : 'refused');
+    const timer = setTimeout(() => finish([SILENT]), PATIENCE_MS);
+    const hear = (event: IpcMainEvent, { isSaved, hasUnsentEdit }: SavedMessage): void => {
+      if (isFromOurPage(event)) finish([...(isSaved ? [] : [DRAFT]), ...(hasUnsentEdit ? [EDIT] : [])]);
     };
     // Logging out ends the page's process too, and then there is nobody left to wait for.
-    const giveUp = (): void => finish('saved');
-    function finish(outcome: Outcome): void {
+    const giveUp = (): void => finish([]);
+    function finish(losses: string[]): void {
       clearTimeout(timer);
       webContents.off('render-process-gone', giveUp).off('destroyed', giveUp);
       ipc.off(SAVED, hear);
-      resolve(outcome);
+      resolve(losses);
     }
     webContents.on('render-process-gone', giveUp).on('destroyed', giveUp);
     ipc.on(SAVED, hear);
@@ -93,12 +96,13 @@ async function ask(action: Action, losses: string[], window: BrowserWindow | und
   if (isAsking) return false;
   isAsking = true;
   const list = losses.map((loss) => `• ${loss}`).join('\n');
+  const isDiskAtFault = losses.some((loss) => loss !== EDIT && loss !== SILENT);
   // Electron shows a dialog on its own when there is no window.
   const { response } = await dialog
     .showMessageBox((window?.isDestroyed() ? undefined : window) as BrowserWindow, {
       type: 'warning',
       message: `${action} and lose what is not saved?`,
-      detail: `Pleat could not save:\n\n${list}\n\nIf the disk is full, make some room and Pleat saves by itself. You can also go back and copy the text.`,
+      detail: isDiskAtFault ? `${list}\n\n${DISK_ADVICE}` : list,
       buttons: ['Go back', `${action} anyway`],
       defaultId: 0,
       cancelId: 0,
