@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { inputMessage } from '../../src/main/history/items.ts';
+import { Entries } from '../../src/main/store/entries.ts';
 import { WINDOW, choose, kinds, seedShare, words } from './lifecycle.ts';
 import { outline, startRig } from './rig.ts';
 
@@ -96,4 +98,22 @@ test('a piece that frees no room stops the job', async () => {
   expect(kinds(rig)).toEqual(['v1']);
   rig.sim.always('v1', undefined);
   expect(await rig.compact(conversation)).toMatchObject({ status: 'done' });
+});
+
+test('a long piece is read whole, and is not sent if the branch changes between two of its pages', async () => {
+  const rig = await startRig();
+  await rig.compact(await rig.seed(600));
+  expect(answersIn(rig.sim.of('v1'))).toEqual(upTo(600));
+
+  const conversation = await rig.seed(600);
+  const { range } = Entries.prototype;
+  const reading = vi.spyOn(Entries.prototype, 'range').mockImplementation(function (...stretch) {
+    reading.mockRestore();
+    const page = range.apply(this, stretch);
+    rig.store.entries.add(conversation, { item: inputMessage('user', 'Another start'), parent: null, createdAt: 0 });
+    return page;
+  });
+  onTestFinished(() => reading.mockRestore());
+  expect(await rig.compact(conversation)).toMatchObject({ status: 'failed' });
+  expect(kinds(rig)).toEqual(['v1']);
 });

@@ -1,13 +1,14 @@
 import type { Cuts } from '../../shared/compaction.ts';
 import type { Checkpoint } from '../history/checkpoints.ts';
 import { buildContext, itemsOf } from '../history/context.ts';
+import type { Entry } from '../history/entries.ts';
 import type { Pin } from '../history/initial-context.ts';
 import { type Item, fullTextOf } from '../history/items.ts';
 import { note } from '../history/notes.ts';
 import { cutMiddle } from '../history/retention.ts';
 import { countItem, countItems, countText } from '../history/tokens.ts';
 import type { Place } from '../store/branches.ts';
-import { type ContextQuery, readCircumstances } from '../store/context.ts';
+import { type ContextQuery, PAGE_ENTRIES, readCircumstances } from '../store/context.ts';
 import type { Store } from '../store/store.ts';
 
 /** The share of a request that a stubbed output keeps, at its two ends. */
@@ -47,8 +48,11 @@ export async function nextPiece(store: Store, query: PieceQuery): Promise<Piece>
     last: number,
     pins: readonly Pin[] = [],
   ): Promise<Item[]> => {
-    const entries = store.entries.range(conversation, first, last);
-    await pause();
+    const entries: Entry[] = [];
+    for (let start = first; start <= last; start += PAGE_ENTRIES) {
+      entries.push(...store.entries.range(conversation, start, Math.min(last, start + PAGE_ENTRIES - 1)));
+      await pause();
+    }
     const items = itemsOf(buildContext({ ...circumstances, pins, checkpoint, entries }).parts);
     await pause();
     return items;

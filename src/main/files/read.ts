@@ -1,4 +1,4 @@
-import { setImmediate as nextTask } from 'node:timers/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import { checkFileSize, isImage, refuseFile } from '../../shared/attachments.ts';
 import { READING_LIMITS } from '../../shared/limits.ts';
 import type { AttachmentPart } from '../history/items.ts';
@@ -28,8 +28,8 @@ export async function readFile(upload: Upload, limits = READING_LIMITS): Promise
   checkFileSize(name, upload.file.size);
   const contents = new Map<string, Uint8Array>();
   const keep = async (blob: Blob): Promise<{ id: string; bytes: Uint8Array }> => {
-    // Receiving the file has copied it several times already.
-    await nextTask();
+    // Receiving the file has copied it several times already. An immediate would run in the same turn of the loop.
+    await delay(1);
     const bytes = new Uint8Array(await blob.arrayBuffer());
     const id = await findId(bytes);
     contents.set(id, bytes);

@@ -4,7 +4,7 @@ import type { Entry } from '../history/entries.ts';
 import { mapInSlices } from '../runtime/pace.ts';
 import type { Store } from './store.ts';
 
-const PAGE_ENTRIES = 500;
+export const PAGE_ENTRIES = 500;
 
 export interface ContextQuery {
   conversation: string;
