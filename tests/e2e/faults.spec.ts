@@ -4,6 +4,9 @@ import { fillDisk } from '../engine/disk.ts';
 import { expect, test } from './fixtures.ts';
 import { screenOf } from './screen.ts';
 
+const savedDraft = ({ dataFolder }) =>
+  withDatabase(databasePath(dataFolder), (db) => db.prepare('SELECT text FROM draft').pluck().get());
+
 test('G2: on a full disk the reply and the draft stay, shown as unsaved, until there is room', async ({
   pleat,
   sim,
@@ -57,9 +60,7 @@ test('G2: leaving keeps the last keystroke, a reply under way and the queue, and
     pleat.app.evaluate(({ BrowserWindow }) => void setImmediate(() => BrowserWindow.getAllWindows()[0].close()));
   if (!isDesktop) {
     await Promise.all([first.page.waitForEvent('close'), first.page.close({ runBeforeUnload: true })]);
-    const draft = () =>
-      withDatabase(databasePath(pleat.dataFolder), (db) => db.prepare('SELECT text FROM draft').pluck().get());
-    await expect.poll(draft).toBe('Last words');
+    await expect.poll(() => savedDraft(pleat)).toBe('Last words');
   }
 
   const { page, link, transcript, composer, toasts, button } = screenOf(await pleat.restart());
@@ -107,6 +108,21 @@ test('G2: leaving keeps the last keystroke, a reply under way and the queue, and
     await expect.poll(() => (pleat.process.kill('SIGINT'), pleat.process.exitCode)).toBe(1);
     expect(pleat.output).toContain('stopped without saving');
   }
+});
+
+test('a draft that the disk refused gives way to what is typed later in another window', async ({ pleat }) => {
+  const first = screenOf(await pleat.start());
+  const second = screenOf(await pleat.newWindow());
+  await expect(second.composer).toBeVisible();
+  const makeRoom = fillDisk(pleat.dataFolder);
+  await first.composer.fill('Apples');
+  await expect(second.composer).toHaveValue('Apples');
+  await second.composer.fill('Apples and plums');
+  await expect(first.composer).toHaveValue('Apples and plums');
+  makeRoom();
+  await second.page.evaluate('dispatchEvent(new Event("blur"))');
+  await first.page.evaluate('dispatchEvent(new Event("blur"))');
+  await expect.poll(() => savedDraft(pleat)).toBe('Apples and plums');
 });
 
 test('leaving asks about an edit that was changed and not resent', async ({ pleat }) => {

@@ -13,8 +13,15 @@ export const useDraft = create(() => '');
 /** The tokens of its text, as counted when it was last saved. */
 export const useTextTokens = create(() => 0);
 
+interface Draft {
+  conversation: string | null;
+  text: string;
+  /** When the other windows were first sent it. */
+  sharedAt?: number;
+}
+
 /** Drafts by conversation, each kept until the engine confirms that it has that very text. */
-const unsaved = new Map<string | null, string>();
+const unsaved = new Map<string | null, Draft>();
 let timer: ReturnType<typeof setTimeout> | undefined;
 /** Shown once, and taken down when every draft is saved. */
 let warning: Notice | undefined;
@@ -25,13 +32,13 @@ const otherWindows = new BroadcastChannel('drafts');
 export function setDraft(conversation: string | null, text: string): void {
   if (isOpen(conversation)) useDraft.setState(text, true);
   if (isOpen(conversation) && !text) useTextTokens.setState(0, true);
-  unsaved.set(conversation, text);
+  unsaved.set(conversation, { conversation, text });
   timer ??= setTimeout(() => void saveDrafts(), SAVE_EVERY_MS);
 }
 
 /** Puts text back, ahead of anything typed since. */
 export function restoreDraft(conversation: string | null, text: string): void {
-  const typedSince = isOpen(conversation) ? useDraft.getState() : unsaved.get(conversation);
+  const typedSince = isOpen(conversation) ? useDraft.getState() : unsaved.get(conversation)?.text;
   setDraft(conversation, typedSince ? `${text}\n${typedSince}` : text);
 }
 
@@ -56,8 +63,12 @@ export function isDraftAtRisk(): boolean {
   return unsaved.size > 0 && (wasRefused || useConnection.getState().isLost);
 }
 
-function adopt({ data: { conversation, text } }: MessageEvent<{ conversation: string | null; text: string }>): void {
-  if (!isOpen(conversation) || unsaved.has(conversation)) return;
+function adopt({ data: { conversation, text, sharedAt } }: MessageEvent<Required<Draft>>): void {
+  // One that the disk refused gives way to a later one, or its next try would undo what was typed there.
+  const own = unsaved.get(conversation);
+  if (own && sharedAt <= (own.sharedAt ?? Infinity)) return;
+  unsaved.delete(conversation);
+  if (!isOpen(conversation)) return;
   useDraft.setState(text, true);
   if (!text) useTextTokens.setState(0, true);
 }
@@ -68,7 +79,7 @@ export function isOpen(conversation: string | null): boolean {
 
 function load(): void {
   const conversation = useCurrent.getState().id;
-  useDraft.setState(unsaved.get(conversation) ?? '', true);
+  useDraft.setState(unsaved.get(conversation)?.text ?? '', true);
   if (unsaved.has(conversation)) return;
   engine.drafts.get({ conversation }).then((saved) => {
     if (!saved || !isOpen(conversation) || saved === useDraft.getState()) return;
@@ -82,7 +93,7 @@ export async function saveDrafts(): Promise<boolean> {
   clearTimeout(timer);
   timer = undefined;
   if (useConnection.getState().isLost) return unsaved.size === 0;
-  const outcomes = await Promise.all([...unsaved].map(([conversation, text]) => saveDraft(conversation, text)));
+  const outcomes = await Promise.all([...unsaved.values()].map(saveDraft));
   wasRefused = outcomes.includes(false);
   if (warning && !wasRefused) {
     dismissNotice(warning);
@@ -91,13 +102,15 @@ export async function saveDrafts(): Promise<boolean> {
   return !wasRefused;
 }
 
-async function saveDraft(conversation: string | null, text: string): Promise<boolean> {
+async function saveDraft(draft: Draft): Promise<boolean> {
+  const { conversation, text } = draft;
+  draft.sharedAt ??= Date.now();
   // oxlint-disable-next-line unicorn/require-post-message-target-origin -- A channel has no target origin.
-  otherWindows.postMessage({ conversation, text });
+  otherWindows.postMessage(draft);
   try {
     const tokens = await engine.drafts.save({ conversation, text });
     if (isOpen(conversation) && useDraft.getState()) useTextTokens.setState(tokens, true);
-    if (unsaved.get(conversation) === text) unsaved.delete(conversation);
+    if (unsaved.get(conversation) === draft) unsaved.delete(conversation);
     return true;
   } catch (error) {
     if (isGone(error)) unsaved.delete(conversation);
