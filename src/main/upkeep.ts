@@ -42,7 +42,8 @@ export class Upkeep {
         store.conversations.lapseDeleted(conversation);
         this.purge();
       } catch {
-        // It stays hidden, and the next launch purges it.
+        // It stays hidden until the disk takes the change.
+        this.purgeAfterLapse(conversation);
       }
     });
     this.#lapses.set(conversation, callOff);
@@ -55,7 +56,7 @@ export class Upkeep {
       try {
         if (purgeSome(this.#services.store.sql)) this.purge();
       } catch {
-        // It stays marked as deleted, and the next launch goes on.
+        // It stays marked as deleted, and the watch tries again.
       }
     });
   }

@@ -7,6 +7,7 @@ import { purgeSome } from '../../src/main/store/purge.ts';
 import { Sql } from '../../src/main/store/sql.ts';
 import { openStore } from '../../src/main/store/store.ts';
 import { UNDO_LAPSE_MS } from '../../src/shared/limits.ts';
+import { fillDisk } from './disk.ts';
 import { startRig } from './rig.ts';
 import { png } from './sample-files.ts';
 
@@ -124,4 +125,36 @@ test('a large file is stored in parts, which go when it is removed, refused or c
   expect(rig.store.attachments.read(id).equals(photo('kept '))).toBe(true);
   await rig.quit();
   expect(rig.disk()).not.toMatch(/(removed|refused|crashed) \1/);
+});
+
+test('quitting finishes a purge that has begun', async () => {
+  const rig = await startRig();
+  const conversation = await rig.seed(2, (turn) => [turn === 2 ? 'zanzibar '.repeat(3000) : 'question', 'answer']);
+  await rig.api.turns.delete({ conversation, entry: rig.store.branches.head(conversation).id });
+  rig.clock.advance(UNDO_LAPSE_MS);
+  // However slow the machine, the time that quitting allows does not run out.
+  const now = vi.spyOn(performance, 'now').mockReturnValue(performance.now());
+  onTestFinished(() => now.mockRestore());
+  await rig.quit();
+  expect(rig.disk().includes('zanzibar')).toBe(false);
+});
+
+test('a purge that a full disk refuses goes on once there is room', async () => {
+  const rig = await startRig();
+  const conversation = await rig.seed(2, (turn) => [turn === 2 ? 'zanzibar' : 'question', 'answer']);
+  await rig.api.turns.delete({ conversation, entry: rig.store.branches.head(conversation).id });
+  const makeRoom = fillDisk(rig.dataFolder);
+  rig.clock.advance(UNDO_LAPSE_MS);
+  makeRoom();
+  rig.clock.advance(UNDO_LAPSE_MS);
+  await expect.poll(() => rig.store.sql.value('SELECT count(*) FROM conversation'), { timeout: 4000 }).toBe(1);
+});
+
+test('deleting a turn again, as another window may, leaves the turn before it alone', async () => {
+  const rig = await startRig();
+  const conversation = await rig.seed(2);
+  const turn = { conversation, entry: rig.store.branches.head(conversation).id };
+  await rig.api.turns.delete(turn);
+  await expect(rig.api.turns.delete(turn)).rejects.toMatchObject({ data: { code: 'not-found' } });
+  expect(await rig.texts(conversation)).toEqual(['question 1', 'answer 1']);
 });

@@ -81,6 +81,9 @@ export class Deleting {
   #plan(conversation: string, entry: number): Deletion {
     const { store } = this.#services;
     const place = store.branches.get(conversation, entry);
+    // A deleted turn has no start of its own, so the turn before it would go instead.
+    if (store.entries.range(conversation, place.depth, place.depth)[0]?.status === 'deleted')
+      throw new PleatError('not-found', 'That turn has been deleted already.');
     return planDeletion(
       store,
       conversation,

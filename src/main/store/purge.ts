@@ -9,10 +9,11 @@ const BATCH_WORDS = 400;
 const BATCH_ROWS = { checkpoint: 5, usage: 1000, segment: 500 };
 
 const LOOSE = 'SELECT id FROM loose_attachment WHERE NOT is_arriving LIMIT 1';
+const DELETED = `SELECT id FROM conversation WHERE state = 'deleted' LIMIT 1`;
 
-/** Whether there is work that no lapse of an undo announces. */
+/** Whether `purgeSome` has work to do. */
 export function isPurgeOwed(sql: Sql): boolean {
-  return sql.isLogOwed || !!sql.value(LOOSE);
+  return sql.isLogOwed || !!(sql.value(LOOSE) ?? sql.value(DELETED));
 }
 
 function erasePart(sql: Sql): void {
@@ -28,7 +29,7 @@ export function purgeSome(sql: Sql): boolean {
     sql.write(() => erasePart(sql));
     return true;
   }
-  const conversation = sql.value<string>(`SELECT id FROM conversation WHERE state = 'deleted' LIMIT 1`);
+  const conversation = sql.value<string>(DELETED);
   if (conversation === undefined) {
     if (sql.isLogOwed) sql.clearLog();
     return false;
