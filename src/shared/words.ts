@@ -1,6 +1,6 @@
 /** Scripts without spaces between words, and emoji. Each character counts as a word, so a run of them is a phrase. */
 const UNSPACED = String.raw`\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Hang}\p{sc=Bopo}\p{sc=Yi}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Mymr}\p{sc=Tibt}\p{sc=Lana}\p{sc=Tale}\p{sc=Talu}\p{sc=Java}\p{sc=Bali}\p{ExtPict}`;
-const UNSPACED_CHARACTER = new RegExp(String.raw`(?![\u0300-\u036f])[${UNSPACED}]`, 'gu');
+const UNSPACED_RUN = new RegExp(String.raw`[[${UNSPACED}]--[\u0300-\u036f]]+`, 'gv');
 const NON_ASCII = /[\u0080-\uffff]+/g;
 const SYMBOL = /(\p{ExtPict})|[\p{P}\p{S}\p{Z}\p{Cs}\u200b]/gu;
 /** Accents, and the vowel marks that Arabic and Hebrew may leave out. Indic vowel signs are spelling, as is й. */
@@ -47,7 +47,7 @@ function normaliseRun(run: string): string {
     .replace(OPTIONAL_MARK, '')
     .replace(SPECIAL_LETTER, (letter) => PLAIN_LETTERS[letter]!)
     .normalize('NFC')
-    .replace(UNSPACED_CHARACTER, ' $& ');
+    .replace(UNSPACED_RUN, (unspaced) => ` ${Array.from(unspaced).join(' ')} `);
 }
 
 /** The words that the index holds for a text. None contains a quote or any other query syntax. */
