@@ -34,7 +34,8 @@ function startStopwatch({ css, text = '', isGone = false }: Sight) {
   const listening = new AbortController();
   for (const type of ['keydown', 'pointerdown', 'paste'])
     addEventListener(type, (event) => (start = event.timeStamp), { capture: true, signal: listening.signal });
-  const isThere = () => [...document.querySelectorAll(css)].some((element) => element.textContent.includes(text));
+  const textOf = (element) => (element.localName === 'textarea' ? element.value : element.textContent);
+  const isThere = () => [...document.querySelectorAll(css)].some((element) => textOf(element).includes(text));
   if (isThere() !== isGone) throw new Error(`Nothing to wait for: ${css} ${text}`);
   globalThis.stopwatch = (async () => {
     while (isThere() === isGone) {
