@@ -60,7 +60,10 @@ async function startTools(options?: RigOptions) {
 
 test('a stdio server: approvals, results, secrets, death and a restart, with the same tools throughout', async () => {
   const { rig, conversation, path, pidFile, pid, add, ask, call, ended, server } = await startTools({ window: 20_000 });
-  const ref = { ...overStdio(pidFile), env: { TOKEN: SECRET, NOTES_DIR: '/home/me/notes', NODE_ENV: 'production' } };
+  const ref = {
+    ...overStdio(pidFile),
+    env: { TOKEN: SECRET, WEBHOOK_PATH: '/hooks/T0123', NOTES_DIR: '/home/me/notes', NODE_ENV: 'production' },
+  };
   writeFileSync(path, `\ufeff${JSON.stringify({ mcpServers: { ref } }, null, 2).replaceAll('\n', '\r\n')}`);
   await rig.api.conversations.meter({ conversation });
   expect(existsSync(pidFile)).toBe(false);
@@ -77,7 +80,11 @@ test('a stdio server: approvals, results, secrets, death and a restart, with the
   expect((await call('get-tiny-image', {}, 'once')).output).toMatch(/\[\d+ bytes of image\/png, left out/);
   expect((await call('get-resource-reference', {}, 'once')).output).toMatch(/\[Resource demo:.*\nResource 1/);
   const { output } = await call('get-env', {}, 'once');
-  expect(JSON.parse(output)).toMatchObject({ ...ref.env, TOKEN: '[hidden: TOKEN]' });
+  expect(JSON.parse(output)).toMatchObject({
+    ...ref.env,
+    TOKEN: '[hidden: TOKEN]',
+    WEBHOOK_PATH: '[hidden: WEBHOOK_PATH]',
+  });
   expect(output).not.toContain(rig.sim.apiKey);
 
   await rig.api.tools.decide({ approval: (await ask(...SLOW)).id, decision: 'once' });

@@ -7,7 +7,7 @@ const MIN_SECRET_LENGTH = 8;
 
 /** A secret can have any name but these, whose values, such as a folder or "production", belong in results. */
 const PLAIN_NAME =
-  /^(\w+_)?(PATH|DIR|DIRECTORY|FOLDER|ROOT|HOME|FILE|ENV|LEVEL|MODE|REGION|LANG|TZ|TIMEZONE|TRANSPORT)$|^(Accept|Content-Type)$/i;
+  /^(?!.*(KEY|TOKEN|SECRET|PASS|AUTH|HOOK))(\w+_)?(PATH|DIR|DIRECTORY|FOLDER|ROOT|HOME|FILE|ENV|LEVEL|MODE|REGION|LANG|TZ|TIMEZONE|TRANSPORT)$|^(Accept|Content-Type)$/i;
 
 const values = z.record(z.string(), z.string()).optional();
 
