@@ -1,6 +1,7 @@
 // What an hour's turns and switches leave in the page, and what the app then costs while nobody uses it.
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { setTimeout as delay } from 'node:timers/promises';
+import { listBackups } from '../../src/main/store/snapshots.ts';
 import { Prose } from './prose.ts';
 import { atMost, mb, printTable, times } from './report.ts';
 import { type Host, openSession } from './window-session.ts';
@@ -68,6 +69,8 @@ export async function measureEndurance(host: Host) {
   ]);
 
   if (existsSync('/proc/self/task')) {
+    // The day's one backup comes a minute after the launch. `bulk` times it.
+    while (listBackups(corpus.dataFolder).length === 0) await delay(1000);
     await delay(IDLE.afterMs);
     const before = cpuBelow(process.pid);
     await delay(IDLE.forMs);
