@@ -31,4 +31,5 @@ export interface ImportReport extends ImportCounts {
   newest: string | null;
 }
 
-export const UPLOAD_CHUNK_BYTES = 4 * 1024 * 1024;
+/** Sending one holds the page’s thread, for longer the larger it is. */
+export const UPLOAD_CHUNK_BYTES = 512 * 1024;
