@@ -17,7 +17,8 @@ const HELD_TO_GROWTH = ['Open', 'Send', 'Toggle', 'Toggle back', 'Commit'];
 /** Each scene with its rounds. Only those that the number of conversations could slow are played on the library. */
 const PLAY = [
   { scene: scenes.open, rounds: 7, isForLibrary: true },
-  { scene: scenes.compact, rounds: 5 },
+  // Times to a paint move in steps of a frame, so a median of few would pass or miss by chance.
+  { scene: scenes.compact, rounds: 15 },
   { scene: scenes.cancel, rounds: 1 },
   { scene: scenes.edit, rounds: 1 },
   { scene: scenes.type, rounds: 1 },
