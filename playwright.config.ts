@@ -1,5 +1,5 @@
 import { defineConfig } from '@playwright/test';
-import { findBrowser } from './build/browser.ts';
+import { launchOptions } from './build/browser.ts';
 import type { HostOption } from './tests/e2e/fixtures.ts';
 
 /** A spec runs on both hosts, unless its name begins with `desktop`, `web-host`, `cli` or `package`. */
@@ -12,7 +12,7 @@ export default defineConfig<HostOption>({
   outputDir: 'test-results/playwright',
   timeout: 45_000,
   expect: { timeout: 10_000 },
-  use: { launchOptions: { executablePath: findBrowser() } },
+  use: { launchOptions: launchOptions() },
   projects: [
     { name: 'web', use: { host: 'web' }, testIgnore: /[/\\](desktop|package)[^/\\]*\.spec\.ts$/ },
     { name: 'electron', use: { host: 'electron' }, testIgnore: /[/\\](web-host|cli|package)[^/\\]*\.spec\.ts$/ },

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { chromium } from '@playwright/test';
+import { type LaunchOptions, chromium } from '@playwright/test';
 
 export function findOnPath(name: string): string | undefined {
   return (process.env.PATH ?? '')
@@ -19,4 +19,10 @@ export function findBrowser(): string | undefined {
     '/Applications/Chromium.app/Contents/MacOS/Chromium',
     `${process.env.PROGRAMFILES}\\Google\\Chrome\\Application\\chrome.exe`,
   ].find((path) => path && existsSync(path));
+}
+
+/** Even headless, each new window would load the address bar's popups, which costs as much as loading Pleat. */
+export function launchOptions(): LaunchOptions {
+  const args = ['--disable-gpu', '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup'];
+  return { executablePath: findBrowser(), args };
 }

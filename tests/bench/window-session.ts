@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { type CDPSession, type Locator, chromium } from '@playwright/test';
-import { findBrowser } from '../../build/browser.ts';
+import { launchOptions } from '../../build/browser.ts';
 import { launchElectron } from '../e2e/hosts/electron.ts';
 import { Pleat } from '../e2e/hosts/pleat.ts';
 import { launchWeb } from '../e2e/hosts/web.ts';
@@ -26,7 +26,7 @@ const AFTERMATH_MS = 120;
 const TASKS = ['disabled-by-default-devtools.timeline', 'blink.user_timing'];
 const PROFILE = ['devtools.timeline', 'v8.execute', 'disabled-by-default-v8.cpu_profiler'];
 
-export const launchBrowser = () => chromium.launch({ executablePath: findBrowser(), args: ['--disable-gpu'] });
+export const launchBrowser = () => chromium.launch(launchOptions());
 
 /** Runs in the page. Times from the last key or click, or else from now, to the paint that shows the sight. */
 function startStopwatch({ css, text = '', isGone = false }: Sight) {
