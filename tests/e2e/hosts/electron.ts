@@ -16,6 +16,11 @@ export async function launchElectron(launch: Launch, flags: string[] = []): Prom
   // A heading shows that the engine has loaded. An earlier `evaluate` can interrupt Node as it loads the lazy global
   // `performance`, read it half made, and leave it undefined for good.
   await page.locator('h1').first().waitFor({ state: 'attached' });
+  // The screen's own pointer would end a spec's hover whenever another worker's window opens or closes under it.
+  await app.evaluate((electron) => {
+    for (const window of electron.BrowserWindow.getAllWindows()) window.setIgnoreMouseEvents(true);
+    electron.app.on('browser-window-created', (_event, window) => window.setIgnoreMouseEvents(true));
+  });
   // The one stand-in: a test must not open the developer's browser.
   await app.evaluate(({ shell }, prefix) => {
     shell.openExternal = async (url) => console.log(prefix + url);
