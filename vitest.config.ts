@@ -8,5 +8,7 @@ export default defineConfig({
     isolate: false,
     // The default leaves a core free, which on two cores is half.
     maxWorkers: '100%',
+    // Node strips types with WebAssembly, and V8 can crash when it frees that code while another thread runs it.
+    execArgv: ['--no-wasm-code-gc'],
   },
 });

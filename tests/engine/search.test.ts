@@ -79,7 +79,7 @@ test('whatever is typed is a query, and finds a message that says just that', as
       store.entries.add(conversation, { item: inputMessage('user', query), createdAt: 1 });
       expect(search(store, { query, conversation, limit: 5 }).hits).toHaveLength(wordsOf(query).length > 0 ? 1 : 0);
     }),
-    { numRuns: 1000 },
+    { seed: 2027, numRuns: 1000 },
   );
 });
 
